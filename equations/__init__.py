@@ -14,6 +14,9 @@ from equations.generated import *  # noqa: F403
 if TYPE_CHECKING:
     from equations.equation import Equation, load
     from equations.registry import catalog
+    from equations.si.estimate import Estimate
+    from equations.si.fluid import Fluid
+    from equations.si.tube import Line, Tube
 
 # Loaded on first use, so that a first scalar result waits for no library.
 _LAZY = {
@@ -26,7 +29,7 @@ _LAZY = {
     "Tube": "equations.si.tube",
 }
 
-__all__ = ["ANGELIS_SCALE", "DomainError", "Equation", "catalog", "load"]
+__all__ = ["ANGELIS_SCALE", "DomainError", "Equation", "Estimate", "Fluid", "Line", "Tube", "catalog", "load"]
 __all__ += generated.__all__
 
 

@@ -41,10 +41,9 @@ def as_floats(name: str, given: Any) -> Floats:
 
 
 def choice_indices(variable: Variable, given: Any) -> Floats:
-    """The index of each name in the variable's choices, whatever its case; NaN for an unknown one."""
-    index_of = {choice.casefold(): float(index) for index, choice in enumerate(variable.choices)}
+    """The index of each name in the variable's choices."""
     array = np.asarray(given, dtype=object)
-    seen = {item: index_of.get(str(item).strip().casefold(), np.nan) for item in set(array.flat)}
+    seen = {item: variable.index(item) for item in set(array.flat)}
     return np.fromiter(map(seen.__getitem__, array.flat), np.float64, array.size).reshape(array.shape)
 
 
@@ -81,6 +80,18 @@ class Batch:
         """The chosen points, with an array for every input."""
         return {name: np.broadcast_to(value, self.size)[selection] for name, value in self.values.items()}
 
+    def position(self, refused: Any, fate: str) -> str:
+        """For an error's message, how many points are `refused` and where the first is; "" for a scalar."""
+        if not self.shape or not np.ndim(refused):
+            return ""
+        first = int(np.argmax(refused))
+        index = tuple(map(int, np.unravel_index(first, self.shape)))
+        label = "" if self.index is None else f", label {self.index[first]}"
+        return (
+            f" ({np.count_nonzero(refused):,} of {self.size:,} points {fate};"
+            f" this is the first, at index {index[0] if len(index) == 1 else index}{label})"
+        )
+
     def shaped(self, flat: Any, name: str) -> Any:
         """A result per point in the form that the inputs came in."""
         if self.index is not None:
@@ -91,7 +102,4 @@ class Batch:
 def _flat(array: Floats, shape: tuple[int, ...]) -> Any:
     if array.size == 1:
         return array.item()
-    flat = (array if array.shape == shape else np.broadcast_to(array, shape)).ravel()
-    # numba compiles anew for each mix of writable and read-only arrays, so all are made alike.
-    flat.flags.writeable = False
-    return flat
+    return (array if array.shape == shape else np.broadcast_to(array, shape)).ravel()

@@ -1,7 +1,8 @@
 """Error bands: measured quantiles of ln(truth / prediction), regime by regime."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from statistics import NormalDist
 from typing import Any, Self
 
@@ -9,29 +10,40 @@ import numpy as np
 from numpy.typing import NDArray
 
 from equations import tree
-from equations.tree import Floats
 
 LEVELS = (0.5, 0.68, 0.8, 0.9, 0.95, 0.99)
 
 Ranges = Mapping[str, tuple[float | None, float | None]]
 
 
+@lru_cache(maxsize=64)
 def normal_score(level: float) -> float:
     """The half-width, in standard deviations, of a normal interval of this level."""
     return NormalDist().inv_cdf(0.5 + level / 2)
 
 
+def check_level(level: object) -> None:
+    if isinstance(level, bool) or not isinstance(level, int | float) or not 0 < level < 1:
+        raise ValueError(f"level must lie between 0 and 1, such as 0.95, not {level!r}")
+
+
+def relative_width(level: float) -> float:
+    """A normal band's width at this level, over its width at 95 %."""
+    check_level(level)
+    return normal_score(level) / normal_score(0.95)
+
+
 _SCORES = (0.0, *map(normal_score, LEVELS))
 
 
-def within(ranges: Ranges, values: Mapping[str, Any]) -> NDArray[np.bool_]:
+def within(ranges: Ranges, values: Mapping[str, Any]) -> Any:
     """Where low < value <= high for every name in `ranges`; None leaves a side open."""
-    inside = np.ones(np.shape(values["value"]), dtype=bool)
+    inside = True
     for name, (low, high) in ranges.items():
         if low is not None:
-            inside &= values[name] > low
+            inside = inside & (values[name] > low)
         if high is not None:
-            inside &= values[name] <= high
+            inside = inside & (values[name] <= high)
     return inside
 
 
@@ -76,19 +88,34 @@ class Band:
 
     def regime_index(self, values: Mapping[str, Any]) -> NDArray[np.intp]:
         """For arrays of the inputs and of the prediction ("value"), each point's regime."""
-        index = np.full(np.shape(values["value"]), len(self.regimes) - 1)
-        for position in reversed(range(len(self.regimes) - 1)):
-            index[within(self.regimes[position].ranges, values)] = position
-        return index
+        last = len(self.regimes) - 1
+        # Arithmetic on bytes is several times as fast as assigning through a mask.
+        index = np.full(np.shape(values["value"]), last, np.min_scalar_type(last))
+        for position in reversed(range(last)):
+            index -= (index - position) * within(self.regimes[position].ranges, values)
+        return index.astype(np.intp)
 
-    def interval(self, values: Mapping[str, Any], level: float) -> tuple[Floats, Floats]:
-        if isinstance(level, bool) or not isinstance(level, int | float) or not 0 < level < 1:
-            raise ValueError(f"level must lie between 0 and 1, such as 0.95, not {level!r}")
-        lows, highs = np.array([regime.factors(level) for regime in self.regimes]).T
-        index, value = self.regime_index(values), values["value"]
-        # An extrapolated value may be negative, which swaps the edges.
-        first, second = value * lows[index], value * highs[index]
-        return np.minimum(first, second), np.maximum(first, second)
+    def interval(self, values: Mapping[str, Any], level: float) -> tuple[Any, Any]:
+        """The band's edges, as floats if the prediction ("value") is one, or else as arrays."""
+        check_level(level)
+        factors, value = self._factors(level), values["value"]
+        if isinstance(value, float):
+            position, last = 0, len(self.regimes) - 1
+            while position < last and not within(self.regimes[position].ranges, values):
+                position += 1
+            low, high = factors[position]
+            # An extrapolated value may be negative, which swaps the edges.
+            return (value * high, value * low) if value < 0 else (value * low, value * high)
+        index = self.regime_index(values)
+        lows, highs = (np.take(edge, index) * value for edge in zip(*factors, strict=True))
+        return (np.minimum(lows, highs), np.maximum(lows, highs)) if np.any(value < 0) else (lows, highs)
+
+    @cached_property
+    def _factors(self) -> Callable[[float], list[tuple[float, float]]]:
+        return lru_cache(maxsize=8)(lambda level: [regime.factors(level) for regime in self.regimes])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Band, (self.basis, self.regimes)
 
     def describe(self, level: float = 0.95) -> list[str]:
         """A line per regime."""

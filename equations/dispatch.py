@@ -8,13 +8,6 @@ MODES = ("raise", "nan", "extrapolate")
 # The types that take the scalar fast path; `equations.arrays` adds numpy's when it loads.
 REAL: set[type] = {float, int}
 
-# Names that only a generated module's compiled functions use. They are bound when numba compiles those.
-at: Any = None
-checked: Any = None
-flatten: Any = None
-shape_of: Any = None
-store_all: Any = None
-
 
 class DomainError(ValueError):
     """An input lies outside the region in which an equation holds."""
@@ -25,3 +18,10 @@ def evaluate(name: str, arguments: tuple[Any, ...], outside: Outside) -> Any:
     from equations.registry import catalog
 
     return catalog[name].evaluate(arguments, outside)
+
+
+def compile_scalars(name: str) -> None:
+    """Called once, by a function that has had so many scalars that machine code will pay."""
+    from equations.registry import catalog
+
+    catalog[name].compile_scalars()

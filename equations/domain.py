@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -62,7 +63,7 @@ class Domain:
             if limit.choice is not None and not 0 <= limit.choice < len(choices):
                 raise ValueError(f"a limit applies to choice {limit.choice}, which no input has")
 
-    @property
+    @cached_property
     def selector(self) -> Variable | None:
         """The input that is given by name, if there is one."""
         return next((variable for variable in self.inputs if variable.choices), None)

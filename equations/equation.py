@@ -1,8 +1,6 @@
 """An equation with its domain, band, source and exports."""
 
 import inspect
-import math
-import time
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from os import PathLike
@@ -12,17 +10,11 @@ from typing import Any
 import numpy as np
 
 from equations.arrays import Batch
-from equations.dispatch import MODES, DomainError, Outside
-from equations.kernel_source import kernel_source
+from equations.dispatch import MODES, REAL, DomainError, Outside
+from equations.filler import Filler
+from equations.kernel_source import kernel_source, scalar_programs
 from equations.record import Record
 from equations.tree import Floats
-
-# Arrays of this size are worth loading numba for. Smaller ones run in numpy until they
-# have used up about as much time as compiling takes, which grows with the form.
-LARGE_ARRAY = 100_000
-_COMPILE_SECONDS = 0.5
-_COMPILE_SECONDS_PER_NODE = 0.002
-_NUMPY_CHUNK = 8192
 
 
 class Equation:
@@ -35,14 +27,18 @@ class Equation:
         self.domain, self.band = record.domain, record.band
         self._module = module or self._make_module()
         self.function: Callable[..., Any] = self._module[record.name if module else "_function"]
-        self._signature = inspect.signature(self.function)
-        self._numpy_seconds_left = _COMPILE_SECONDS + _COMPILE_SECONDS_PER_NODE * record.form.size
+        self._parameters = (*record.form.input_names, "outside")
+        self._defaults = {v.name: v.default for v in self.inputs if v.default is not None} | {
+            "outside": "raise"
+        }
+        self._fill = Filler(record)
 
     def _make_module(self) -> dict[str, Any]:
         module: dict[str, Any] = {"__name__": __name__}
         # The text is ours: a record contributes only validated names and finite numbers to it.
         exec(compile(kernel_source(self.record, "_function"), f"<{self.name}>", "exec"), module)
         module["evaluate"] = lambda name, arguments, outside: self.evaluate(arguments, outside)
+        module["compile_scalars"] = lambda name: self.compile_scalars()
         module["_function"].__qualname__ = self.name
         return module
 
@@ -62,8 +58,12 @@ class Equation:
     def with_interval(self, *args: Any, level: float = 0.95, **kwargs: Any) -> tuple[Any, Any, Any]:
         """The value and the two edges of `interval`."""
         arguments, outside = self._bind(args, kwargs)
+        if REAL.issuperset(map(type, arguments)) and not self.domain.selector:
+            value = self.function(*arguments, outside)
+            state = dict(zip(self.record.form.input_names, map(float, arguments), strict=True), value=value)
+            return value, *self.band.interval(state, level)
         batch = Batch.of(self.inputs, arguments)
-        value = self._checked(batch, outside) if batch.shape else np.array([self(*args, **kwargs)])
+        value = self._checked(batch, outside)
         low, high = self.band.interval({**batch.values, "value": value}, level)
         return batch.shaped(value, self.output.name), batch.shaped(low, "low"), batch.shaped(high, "high")
 
@@ -103,9 +103,12 @@ class Equation:
 
         return export(self, language)
 
-    def never_compile(self) -> None:
-        """Keep arrays below LARGE_ARRAY in numpy, for a caller that cannot afford a pause to compile."""
-        self._numpy_seconds_left = math.inf
+    def compile_scalars(self) -> None:
+        """Give scalars to machine code from now on. The function does so itself after many calls."""
+        from equations.native.machine import scalar_function
+
+        for name, program in scalar_programs(self.record).items():
+            self._module[name] = scalar_function(program)
 
     def evaluate(self, arguments: Sequence[Any], outside: Outside) -> Any:
         """The general path behind the function: one argument per input, of any kind."""
@@ -113,51 +116,25 @@ class Equation:
         return batch.shaped(self._checked(batch, outside), self.output.name)
 
     def _bind(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[list[Any], Outside]:
-        bound = self._signature.bind(*args, **kwargs)
-        bound.apply_defaults()
-        *arguments, outside = bound.args
-        return arguments, outside
+        """An argument per input, and `outside`."""
+        parameters = self._parameters
+        given = {**self._defaults, **dict(zip(parameters, args, strict=False)), **kwargs}
+        if (
+            len(args) > len(parameters)
+            or given.keys() != {*parameters}
+            or kwargs.keys() & parameters[: len(args)]
+        ):
+            inspect.signature(self.function).bind(*args, **kwargs)  # It is slow, but says what is wrong.
+        return [given[name] for name in parameters[:-1]], given["outside"]
 
     def _checked(self, batch: Batch, outside: Outside) -> Floats:
         if not isinstance(outside, str) or outside not in MODES:
             raise ValueError(f"outside must be one of {', '.join(map(repr, MODES))}, not {outside!r}")
-        out = np.empty(batch.size)
-        compiled = batch.size >= LARGE_ARRAY or self._numpy_seconds_left <= 0 or "_fill" in vars(self)
-        if compiled and batch.size > 1 and not self.record.form.is_large:
-            refused = self._fill(out, outside == "extrapolate", *batch.values.values())
-        else:
-            refused = self._fill_with_numpy(out, outside == "extrapolate", batch)
-        if refused and outside == "raise":
-            first = int(np.argmax(np.isnan(out)))
-            message = f"{self.name}: {self._explain(batch.rows([first]))[0]}"
-            if batch.shape:
-                index = tuple(map(int, np.unravel_index(first, batch.shape)))
-                label = "" if batch.index is None else f", label {batch.index[first]}"
-                message += (
-                    f" ({refused:,} of {batch.size:,} points are outside the domain;"
-                    f" this is the first, at index {index[0] if len(index) == 1 else index}{label})"
-                )
-            raise DomainError(message)
+        out, any_refused = self._fill(batch, checked=outside != "extrapolate")
+        if any_refused and outside == "raise":
+            reason = self._explain(batch.rows([np.argmax(refused := np.isnan(out))]))[0]
+            raise DomainError(f"{self.name}: {reason}{batch.position(refused, 'are outside the domain')}")
         return out
-
-    @cached_property
-    def _fill(self) -> Any:
-        from equations.compiled import compile_kernels
-
-        return compile_kernels(self._module).fill
-
-    def _fill_with_numpy(self, out: Floats, keep_outside: bool, batch: Batch) -> int:
-        started, refused = time.perf_counter(), 0
-        for start in range(0, batch.size, _NUMPY_CHUNK):
-            chunk = slice(start, start + _NUMPY_CHUNK)
-            values = {name: x if isinstance(x, float) else x[chunk] for name, x in batch.values.items()}
-            value = self.record.predict(values)
-            good = self.domain.contains(values) & (value >= 0) & (value < math.inf)
-            out[chunk] = np.where(good | keep_outside, value, np.nan)
-            refused += int(np.count_nonzero(~good))
-        if batch.size > 1:
-            self._numpy_seconds_left -= time.perf_counter() - started
-        return refused
 
     def _explain(self, refused: dict[str, Floats]) -> list[str]:
         reasons = self.domain.reasons(refused)

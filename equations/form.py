@@ -11,7 +11,7 @@ from equations import tree
 from equations.tree import Tree
 
 MAX_INPUTS = 20
-_MOST_NODES = 2000
+_MOST_NODES, _MOST_COMPILED_NODES = 2000, 50_000
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,11 @@ class Variable:
     def argument(self, number: float) -> float | str:
         """What a caller passes for this number: itself, or the choice with that index."""
         return self.choices[int(number)] if self.choices else float(number)
+
+    def index(self, choice: object) -> float:
+        """The number of this choice, whatever its letter case; NaN for an unknown one."""
+        wanted = str(choice).strip().casefold()
+        return next((float(k) for k, own in enumerate(self.choices) if own.casefold() == wanted), np.nan)
 
     def to_json(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if value not in (None, "", ())}
@@ -94,8 +99,13 @@ class Form:
 
     @property
     def is_large(self) -> bool:
-        """Whether it is too large to compile, expand or typeset, as a network of 10,000 nodes is."""
+        """Whether it is too large to expand or typeset, as a network of 10,000 nodes is."""
         return self.size > _MOST_NODES
+
+    @property
+    def is_compilable(self) -> bool:
+        """Whether machine code for it takes no more than seconds to make."""
+        return self.size <= _MOST_COMPILED_NODES
 
     def call(self, name: str) -> str:
         """The signature of a function of this form, such as "viscosity(rho, T, lambda_r=12)"."""

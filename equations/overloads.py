@@ -1,39 +1,38 @@
-"""Lets users call the public functions inside their own `@njit` code.
+"""Lets users call equations inside their own `@njit` code.
 
 numba calls `register` through its `numba_extensions` entry point before it first compiles anything.
 """
 
-import inspect
 from collections.abc import Callable
+from functools import cache, partial
 from typing import Any
 
+from numba.core.registry import cpu_target
+from numba.extending import overload, typeof_impl
+
 from equations import generated
-from equations.dispatch import MODES
+from equations.equation import Equation
+from equations.registry import catalog
 
 
 def register() -> None:
-    from numba.extending import overload
-
     for name in generated.__all__:
-        function = getattr(generated, name)
-        overload(function, strict=False, prefer_literal=True, jit_options={"forceinline": True})(
-            _typer(function)
-        )
+        _overload(getattr(generated, name), partial(catalog.__getitem__, name))
+    typeof_impl.register(Equation)(lambda equation, _: _type_of(equation))
 
 
-def _typer(function: Callable[..., Any]) -> Callable[..., Any]:
+@cache
+def _type_of(equation: Equation) -> Any:
+    """An `Equation` is, to numba, its function. One that a user has loaded becomes known at first use."""
+    if catalog.get(equation.name) is not equation:
+        _overload(equation.function, lambda: equation)
+    cpu_target.typing_context.refresh()
+    return cpu_target.typing_context.resolve_value_type(equation.function)
+
+
+def _overload(function: Callable[..., Any], equation: Callable[[], Equation]) -> None:
+    @overload(function, strict=False, prefer_literal=True, jit_options={"forceinline": True})
     def choose(*args: Any, **kwargs: Any) -> Any:
-        from numba import types
-        from numba.core.errors import TypingError
-
         from equations.in_numba import implementation
 
-        given = inspect.signature(function).bind(*args, **kwargs).arguments
-        outside = given.pop("outside", "raise")
-        mode = getattr(outside, "literal_value", getattr(outside, "value", outside))
-        if mode not in MODES:
-            raise TypingError(f"in compiled code, outside must be written out as one of {MODES}")
-        has_arrays = any(isinstance(kind, types.Array) for kind in given.values())
-        return implementation(function.__name__, mode, has_arrays)
-
-    return choose
+        return implementation(equation(), args, kwargs)

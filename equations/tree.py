@@ -53,24 +53,9 @@ _OPERAND_COUNTS = (
 
 # Words that the generated kernels and the call signatures need for themselves.
 RESERVED = frozenset(
-    {*UNARY, *_FOLDED, *keyword.kwlist, "where", "outside", "level", "value", "self", "float", "type", "inf"}
-    | {
-        "formula",
-        "inside",
-        "fill",
-        "checked",
-        "in_numba",
-        "evaluate",
-        "flatten",
-        "shape_of",
-        "state_at",
-        "at",
-        "store",
-        "store_all",
-        "at_defaults",
-        "nan",
-    }
-    | {"REAL", "MODES", "CHOICES", "ArithmeticError", "ValueError", "Any", "Outside", "str", "isinstance"}
+    {*UNARY, *_FOLDED, *keyword.kwlist, "where", "outside", "level", "value", "self", "inf", "nan"}
+    | {"formula", "at_defaults", "evaluate", "float", "type", "str", "ArithmeticError", "ValueError"}
+    | {"compile_scalars", "REAL", "MODES", "CHOICES", "Any", "Outside"}
 )
 
 
@@ -156,17 +141,23 @@ def evaluate(tree: Tree, values: Mapping[str, Any]) -> Any:
     return values[tree] if isinstance(tree, str) else float(tree)
 
 
-def fold_constants(tree: Tree) -> Tree:
-    """`tree` with the operations on numbers alone carried out, which Python would repeat in every call."""
+def simplified(tree: Tree, numbers: Mapping[str, float]) -> Tree:
+    """`tree` with names replaced by `numbers`, less what that settles: constant parts, and terms times 0."""
     if not isinstance(tree, list):
-        return tree
-    operator, operands = tree[0], [fold_constants(operand) for operand in tree[1:]]
+        return numbers.get(tree, tree) if isinstance(tree, str) else tree
+    operator, operands = tree[0], [simplified(operand, numbers) for operand in tree[1:]]
+    if operator == "where" and not names(operands[0]):
+        return operands[1] if evaluate(operands[0], {}) else operands[2]
     if operator not in COMPARISONS and all(isinstance(operand, int | float) for operand in operands):
         with np.errstate(all="ignore"):
             number = float(evaluate([operator, *operands], {}))
         if math.isfinite(number):
             return number
-    return [operator, *operands]
+    if operator == "*" and 0 in operands:
+        return 0.0
+    if operator == "+":
+        operands = [operand for operand in operands if operand != 0]
+    return operands[0] if operator == "+" and len(operands) == 1 else [operator, *operands]
 
 
 def is_negative(tree: Tree) -> bool:

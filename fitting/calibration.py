@@ -29,7 +29,7 @@ def conformal_band(sample: Sample, prediction: Floats, basis: str, chosen: Seque
     residuals = np.log(sample.target[usable] / prediction[usable])
     regimes = []
     for ranges in chosen or _find_regimes(values, residuals):
-        own = residuals[within(ranges, values)]
+        own = residuals[np.full(len(residuals), True) & within(ranges, values)]
         low = tuple(-significant(_upper_edge(-own, level), 4) for level in LEVELS)
         high = tuple(significant(_upper_edge(own, level), 4) for level in LEVELS)
         regimes.append(Regime(describe_ranges(ranges), ranges, len(own), low, high))

@@ -3,16 +3,11 @@
 from math import inf, nan, pow
 from typing import Any
 
-from equations.dispatch import MODES, REAL, Outside, at, checked, evaluate, flatten, shape_of, store_all
+from equations.dispatch import MODES, REAL, Outside, evaluate
 
 
 def formula(rho: float, T: float) -> float:
-    D_printed = (48.34 * pow(T, 0.97) - 9.9) / rho - 34.12 * pow(T, 1.13)
-    return 0.004888828050139821 * D_printed
-
-
-def inside(rho: float, T: float) -> bool:
-    return (
+    if not (
         rho >= 0.308
         and rho <= 1.1
         and T >= 0.504
@@ -21,28 +16,10 @@ def inside(rho: float, T: float) -> bool:
         and rho <= 0.1438 * T + 0.88385
         and rho >= -0.2731 * T + 0.6271
         and rho <= -0.1117 * T + 1.2584
-    )
-
-
-def state_at(_i: int, rho: Any, T: Any) -> tuple[float, ...]:
-    return (at(rho, _i), at(T, _i),)
-
-
-def store(_i: int, _out: Any, _keep_outside: bool, rho: Any, T: Any) -> int:
-    (_rho, _T,) = state_at(_i, rho, T)
-    value = formula(_rho, _T)
-    _good = inside(_rho, _T) & (value >= 0.0) & (value < inf)
-    _out[_i] = value if _good | _keep_outside else nan
-    return 0 if _good else 1
-
-
-def fill(_out: Any, _keep_outside: bool, rho: Any, T: Any) -> int:
-    return store_all(_out.size, (_out, _keep_outside, rho, T))
-
-
-def in_numba(rho: Any, T: Any, outside: Outside = "raise") -> Any:
-    _shape = shape_of(rho, T)
-    return checked(_shape, flatten(rho, _shape), flatten(T, _shape))
+    ):
+        return nan
+    D_printed = (48.34 * pow(T, 0.97) - 9.9) / rho - 34.12 * pow(T, 1.13)
+    return 0.004888828050139821 * D_printed
 
 
 def angelis_bulk(rho: Any, T: Any, outside: Outside = "raise") -> Any:
@@ -74,8 +51,7 @@ def angelis_bulk(rho: Any, T: Any, outside: Outside = "raise") -> Any:
     """
     if type(rho) in REAL and type(T) in REAL and outside in MODES:
         try:
-            _rho, _T = float(rho), float(T)
-            value = formula(_rho, _T) if inside(_rho, _T) else nan
+            value = formula(float(rho), float(T))
             if 0.0 <= value < inf:
                 return value
         except (ArithmeticError, ValueError):

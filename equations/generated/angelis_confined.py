@@ -3,16 +3,11 @@
 from math import inf, log, nan, pow
 from typing import Any
 
-from equations.dispatch import MODES, REAL, Outside, at, checked, evaluate, flatten, shape_of, store_all
+from equations.dispatch import MODES, REAL, Outside, evaluate
 
 
 def formula(rho: float, T: float, H: float) -> float:
-    D_printed = 11.04 + pow(rho, -0.77) * (62.8 * pow(T, 0.53) + 2.29 * pow(T, 0.98) * log(H)) - 78.81 * pow(T, 0.35)
-    return 0.004888828050139821 * D_printed
-
-
-def inside(rho: float, T: float, H: float) -> bool:
-    return (
+    if not (
         rho >= 0.308
         and rho <= 0.996
         and T >= 0.57
@@ -27,28 +22,10 @@ def inside(rho: float, T: float, H: float) -> bool:
         and rho <= -0.007145 * H + 1.1869
         and T <= -0.08612 * H + 4.5832
         and T >= 0.01632 * H + 0.12463
-    )
-
-
-def state_at(_i: int, rho: Any, T: Any, H: Any) -> tuple[float, ...]:
-    return (at(rho, _i), at(T, _i), at(H, _i),)
-
-
-def store(_i: int, _out: Any, _keep_outside: bool, rho: Any, T: Any, H: Any) -> int:
-    (_rho, _T, _H,) = state_at(_i, rho, T, H)
-    value = formula(_rho, _T, _H)
-    _good = inside(_rho, _T, _H) & (value >= 0.0) & (value < inf)
-    _out[_i] = value if _good | _keep_outside else nan
-    return 0 if _good else 1
-
-
-def fill(_out: Any, _keep_outside: bool, rho: Any, T: Any, H: Any) -> int:
-    return store_all(_out.size, (_out, _keep_outside, rho, T, H))
-
-
-def in_numba(rho: Any, T: Any, H: Any, outside: Outside = "raise") -> Any:
-    _shape = shape_of(rho, T, H)
-    return checked(_shape, flatten(rho, _shape), flatten(T, _shape), flatten(H, _shape))
+    ):
+        return nan
+    D_printed = 11.04 + pow(rho, -0.77) * (62.8 * pow(T, 0.53) + 2.29 * pow(T, 0.98) * log(H)) - 78.81 * pow(T, 0.35)
+    return 0.004888828050139821 * D_printed
 
 
 def angelis_confined(rho: Any, T: Any, H: Any, outside: Outside = "raise") -> Any:
@@ -86,8 +63,7 @@ def angelis_confined(rho: Any, T: Any, H: Any, outside: Outside = "raise") -> An
     """
     if type(rho) in REAL and type(T) in REAL and type(H) in REAL and outside in MODES:
         try:
-            _rho, _T, _H = float(rho), float(T), float(H)
-            value = formula(_rho, _T, _H) if inside(_rho, _T, _H) else nan
+            value = formula(float(rho), float(T), float(H))
             if 0.0 <= value < inf:
                 return value
         except (ArithmeticError, ValueError):

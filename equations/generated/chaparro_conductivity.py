@@ -1,12 +1,29 @@
 """Generated from the record and the form of chaparro_conductivity. Do not edit: run `python -m equations.generate`."""
 
+from itertools import count
 from math import exp, inf, log, nan, pow, sqrt, tanh
 from typing import Any
 
-from equations.dispatch import MODES, REAL, Outside, at, checked, evaluate, flatten, shape_of, store_all
+from equations.dispatch import MODES, REAL, Outside, compile_scalars, evaluate
+
+_calls_left = count(1638, -1).__next__
 
 
 def formula(rho: float, T: float, lambda_r: float) -> float:
+    if not _calls_left():
+        compile_scalars("chaparro_conductivity")
+    if not (
+        rho >= 0.0
+        and rho <= 1.2
+        and T >= 0.61
+        and T <= 10.0
+        and lambda_r >= 7.0
+        and lambda_r <= 34.0
+        and T >= 0.6123 - 0.00502 * (12.0 / lambda_r) + 0.07394 * (12.0 / lambda_r) ** 2
+        and rho <= exp(-0.1834 + 0.05067 * (12.0 / lambda_r) + 0.014 * log(T) + 0.201 * (12.0 / lambda_r * log(T)) + 0.004524 * log(T) ** 2)
+        and T >= (0.7136 + 0.3318 * (12.0 / lambda_r) + 0.2317 * (12.0 / lambda_r) ** 2) * (1.0 - 1.25 * max(exp(-2.823 + 1.321 * log(log(0.33 / min(max(rho, 1e-09), 0.32967))) + 0.09121 * (12.0 / lambda_r)), exp(0.2065 + 2.439 * log(max(rho - 0.33, 1e-09)) + 0.6348 * (12.0 / lambda_r))))
+    ):
+        return nan
     alpha = lambda_r * pow(0.16666666666666666 * lambda_r, 6.0 / (lambda_r - 6.0)) * (0.3333333333333333 - 1.0 / (lambda_r - 3.0)) / (lambda_r - 6.0)
     beta = 1.0 / T
     s = sqrt(T)
@@ -104,36 +121,36 @@ def formula(rho: float, T: float, lambda_r: float) -> float:
     Kh2_27 = tanh(0.7531288 + 0.4727608 * Kh1_0 - 0.01284329 * Kh1_1 - 0.9291652 * Kh1_2 + 0.1003608 * Kh1_3 + 0.2677611 * Kh1_4 + 0.632048 * Kh1_5 - 0.4101047 * Kh1_6 + 0.6191545 * Kh1_7 - 0.2036771 * Kh1_8 + 0.002956534 * Kh1_9 + 0.06411694 * Kh1_10 - 0.3909203 * Kh1_11 + 0.4103782 * Kh1_12 - 0.03546052 * Kh1_13 + 0.442901 * Kh1_14 + 0.02297779 * Kh1_15 - 0.01287498 * Kh1_16 + 1.182551 * Kh1_17 - 2.073406 * Kh1_18 + 0.2001577 * Kh1_19 + 0.1999986 * Kh1_20 - 0.3975592 * Kh1_21 + 0.06779217 * Kh1_22 - 0.02377121 * Kh1_23 + 0.379609 * Kh1_24 + 0.01576097 * Kh1_25 - 0.2610142 * Kh1_26 - 0.26491 * Kh1_27 - 0.5193068 * Kh1_28 + 0.6981206 * Kh1_29)
     Kh2_28 = tanh(-4.16054 - 0.1865505 * Kh1_0 + 0.2223742 * Kh1_1 + 0.006096418 * Kh1_2 - 0.1471278 * Kh1_3 - 0.3639072 * Kh1_4 + 0.01489129 * Kh1_5 + 0.0147278 * Kh1_6 - 0.5466324 * Kh1_7 - 0.05097347 * Kh1_8 + 0.2522911 * Kh1_9 + 0.3197705 * Kh1_10 + 0.7380555 * Kh1_11 - 0.07102154 * Kh1_12 + 0.8744068 * Kh1_13 - 0.04836024 * Kh1_14 + 0.1138435 * Kh1_15 - 0.3598285 * Kh1_16 - 0.6831264 * Kh1_17 + 0.3269035 * Kh1_18 - 0.5102513 * Kh1_19 - 0.3705081 * Kh1_20 + 0.576975 * Kh1_21 + 0.1081592 * Kh1_22 - 0.3477186 * Kh1_23 - 0.3833911 * Kh1_24 + 0.3299342 * Kh1_25 + 0.8040208 * Kh1_26 + 0.6423167 * Kh1_27 + 0.3621087 * Kh1_28 - 0.80554 * Kh1_29)
     Kh2_29 = tanh(0.606106 + 0.5603406 * Kh1_0 + 0.008271685 * Kh1_1 - 0.1173276 * Kh1_2 - 0.05770402 * Kh1_3 - 0.2847778 * Kh1_4 + 0.8312688 * Kh1_5 - 0.5930203 * Kh1_6 + 0.5406677 * Kh1_7 - 0.4479997 * Kh1_8 - 0.002876282 * Kh1_9 - 0.1413481 * Kh1_10 - 0.1730736 * Kh1_11 + 0.198954 * Kh1_12 - 0.1583238 * Kh1_13 + 0.01761989 * Kh1_14 - 0.020806 * Kh1_15 + 0.00794323 * Kh1_16 + 0.9102582 * Kh1_17 - 1.482909 * Kh1_18 - 0.06410845 * Kh1_19 - 0.2891576 * Kh1_20 + 0.01681138 * Kh1_21 - 0.3958488 * Kh1_22 + 0.008151705 * Kh1_23 + 0.3762767 * Kh1_24 - 0.01447727 * Kh1_25 - 0.1279779 * Kh1_26 - 0.1237847 * Kh1_27 - 0.2497263 * Kh1_28 + 0.4441502 * Kh1_29)
-    Kg0_0 = tanh(2.282062 + 0.4248158 * alpha - 0.0 - 0.7973753 * beta)
-    Kg0_1 = tanh(3.600753 - 1.596017 * alpha - 0.0 - 2.039475 * beta)
-    Kg0_2 = tanh(-3.296772 + 1.666018 * alpha + 0.0 + 1.912673 * beta)
-    Kg0_3 = tanh(0.4151559 + 0.08034708 * alpha + 0.0 - 0.9174945 * beta)
-    Kg0_4 = tanh(4.68323e-06 - 2.340627e-05 * alpha + 0.0 - 2.838248e-05 * beta)
-    Kg0_5 = tanh(-0.2850326 + 0.815207 * alpha + 0.0 - 0.8925249 * beta)
-    Kg0_6 = tanh(0.5535461 + 2.034701 * alpha - 0.0 + 1.290326 * beta)
-    Kg0_7 = tanh(-6.144079 + 2.903499 * alpha + 0.0 + 4.622466 * beta)
-    Kg0_8 = tanh(-0.9540763 - 0.6852243 * alpha + 0.0 + 0.6881173 * beta)
-    Kg0_9 = tanh(1.138312 - 2.134855 * alpha + 0.0 - 3.313489 * beta)
-    Kg0_10 = tanh(1.358786 - 1.982 * alpha - 0.0 + 0.6244227 * beta)
-    Kg0_11 = tanh(-0.7377836 - 0.4342706 * alpha + 0.0 + 0.7074332 * beta)
-    Kg0_12 = tanh(2.731341 - 7.374596 * alpha + 0.0 + 0.9979698 * beta)
-    Kg0_13 = tanh(0.1592546 + 0.09571827 * alpha + 0.0 - 0.6477587 * beta)
-    Kg0_14 = tanh(-0.9108358 - 1.411515 * alpha + 0.0 + 4.711433 * beta)
-    Kg0_15 = tanh(8.021203 - 9.867334 * alpha - 0.0 - 1.826252 * beta)
-    Kg0_16 = tanh(-0.04731431 - 0.4652513 * alpha + 0.0 + 0.08490191 * beta)
-    Kg0_17 = tanh(-1.592776 - 0.499597 * alpha + 0.0 + 1.620666 * beta)
-    Kg0_18 = tanh(-2.476517 + 0.4594855 * alpha + 0.0 - 0.3989494 * beta)
-    Kg0_19 = tanh(-9.329476 + 4.987085 * alpha + 0.0 + 4.347732 * beta)
-    Kg0_20 = tanh(-0.0003604787 + 0.0005326224 * alpha - 0.0 + 0.0001019746 * beta)
-    Kg0_21 = tanh(2.709799 + 1.484338 * alpha - 0.0 - 2.843831 * beta)
-    Kg0_22 = tanh(2.510615 - 1.884441 * alpha + 0.0 - 1.516348 * beta)
-    Kg0_23 = tanh(-0.7038196 + 0.9134506 * alpha + 0.0 - 1.299453 * beta)
-    Kg0_24 = tanh(1.239691 + 2.448886 * alpha - 0.0 - 2.565989 * beta)
-    Kg0_25 = tanh(0.0002951422 - 0.0006375358 * alpha + 0.0 + 8.988873e-05 * beta)
-    Kg0_26 = tanh(2.118101 - 3.474604 * alpha + 0.0 - 0.1654962 * beta)
-    Kg0_27 = tanh(-0.803464 - 2.081326 * alpha + 0.0 + 3.510187 * beta)
-    Kg0_28 = tanh(3.440346 - 0.7493429 * alpha - 0.0 - 0.04335928 * beta)
-    Kg0_29 = tanh(1.19378 - 2.654327 * alpha - 0.0 + 3.57636 * beta)
+    Kg0_0 = tanh(2.282062 + 0.4248158 * alpha - 0.7973753 * beta)
+    Kg0_1 = tanh(3.600753 - 1.596017 * alpha - 2.039475 * beta)
+    Kg0_2 = tanh(-3.296772 + 1.666018 * alpha + 1.912673 * beta)
+    Kg0_3 = tanh(0.4151559 + 0.08034708 * alpha - 0.9174945 * beta)
+    Kg0_4 = tanh(4.68323e-06 - 2.340627e-05 * alpha - 2.838248e-05 * beta)
+    Kg0_5 = tanh(-0.2850326 + 0.815207 * alpha - 0.8925249 * beta)
+    Kg0_6 = tanh(0.5535461 + 2.034701 * alpha + 1.290326 * beta)
+    Kg0_7 = tanh(-6.144079 + 2.903499 * alpha + 4.622466 * beta)
+    Kg0_8 = tanh(-0.9540763 - 0.6852243 * alpha + 0.6881173 * beta)
+    Kg0_9 = tanh(1.138312 - 2.134855 * alpha - 3.313489 * beta)
+    Kg0_10 = tanh(1.358786 - 1.982 * alpha + 0.6244227 * beta)
+    Kg0_11 = tanh(-0.7377836 - 0.4342706 * alpha + 0.7074332 * beta)
+    Kg0_12 = tanh(2.731341 - 7.374596 * alpha + 0.9979698 * beta)
+    Kg0_13 = tanh(0.1592546 + 0.09571827 * alpha - 0.6477587 * beta)
+    Kg0_14 = tanh(-0.9108358 - 1.411515 * alpha + 4.711433 * beta)
+    Kg0_15 = tanh(8.021203 - 9.867334 * alpha - 1.826252 * beta)
+    Kg0_16 = tanh(-0.04731431 - 0.4652513 * alpha + 0.08490191 * beta)
+    Kg0_17 = tanh(-1.592776 - 0.499597 * alpha + 1.620666 * beta)
+    Kg0_18 = tanh(-2.476517 + 0.4594855 * alpha - 0.3989494 * beta)
+    Kg0_19 = tanh(-9.329476 + 4.987085 * alpha + 4.347732 * beta)
+    Kg0_20 = tanh(-0.0003604787 + 0.0005326224 * alpha + 0.0001019746 * beta)
+    Kg0_21 = tanh(2.709799 + 1.484338 * alpha - 2.843831 * beta)
+    Kg0_22 = tanh(2.510615 - 1.884441 * alpha - 1.516348 * beta)
+    Kg0_23 = tanh(-0.7038196 + 0.9134506 * alpha - 1.299453 * beta)
+    Kg0_24 = tanh(1.239691 + 2.448886 * alpha - 2.565989 * beta)
+    Kg0_25 = tanh(0.0002951422 - 0.0006375358 * alpha + 8.988873e-05 * beta)
+    Kg0_26 = tanh(2.118101 - 3.474604 * alpha - 0.1654962 * beta)
+    Kg0_27 = tanh(-0.803464 - 2.081326 * alpha + 3.510187 * beta)
+    Kg0_28 = tanh(3.440346 - 0.7493429 * alpha - 0.04335928 * beta)
+    Kg0_29 = tanh(1.19378 - 2.654327 * alpha + 3.57636 * beta)
     Kg1_0 = tanh(0.8687889 + 0.4343039 * Kg0_0 + 2.738718 * Kg0_1 - 1.018033 * Kg0_2 + 1.063672 * Kg0_3 - 0.0005374892 * Kg0_4 + 1.202323 * Kg0_5 + 1.025748 * Kg0_6 + 0.5549806 * Kg0_7 + 0.04681619 * Kg0_8 - 0.6594341 * Kg0_9 - 0.6901797 * Kg0_10 + 0.2233513 * Kg0_11 + 0.5462224 * Kg0_12 + 1.488179 * Kg0_13 + 0.2651464 * Kg0_14 + 0.09770426 * Kg0_15 + 1.83497 * Kg0_16 + 0.01558659 * Kg0_17 - 0.513679 * Kg0_18 + 0.1886776 * Kg0_19 + 0.00143034 * Kg0_20 - 0.08463759 * Kg0_21 + 1.774263 * Kg0_22 - 0.2552614 * Kg0_23 - 0.0954471 * Kg0_24 - 0.002277679 * Kg0_25 - 0.1231331 * Kg0_26 + 0.3237318 * Kg0_27 + 0.5850927 * Kg0_28 - 0.3802985 * Kg0_29)
     Kg1_1 = tanh(-0.01815906 + 0.0949019 * Kg0_0 - 0.006029509 * Kg0_1 + 0.03008698 * Kg0_2 - 0.2323301 * Kg0_3 + 0.0402233 * Kg0_4 - 0.03390966 * Kg0_5 - 0.0004143495 * Kg0_6 + 0.00717944 * Kg0_7 - 0.06065019 * Kg0_8 + 0.003167382 * Kg0_9 - 0.1091954 * Kg0_10 + 0.2248624 * Kg0_11 - 0.006009565 * Kg0_12 + 0.2138719 * Kg0_13 - 0.007779545 * Kg0_14 + 0.01870968 * Kg0_15 - 0.1488357 * Kg0_16 - 0.1475271 * Kg0_17 - 0.03439055 * Kg0_18 - 0.002549896 * Kg0_19 - 0.04143422 * Kg0_20 - 0.07470483 * Kg0_21 + 0.09148285 * Kg0_22 - 0.0440254 * Kg0_23 + 0.02149204 * Kg0_24 - 0.05529656 * Kg0_25 + 0.003099941 * Kg0_26 + 0.04943174 * Kg0_27 - 0.09149876 * Kg0_28 - 0.02895705 * Kg0_29)
     Kg1_2 = tanh(-0.3560184 - 0.9424971 * Kg0_0 - 0.4754457 * Kg0_1 + 0.06415915 * Kg0_2 + 0.2466708 * Kg0_3 - 0.0001104869 * Kg0_4 + 0.1728248 * Kg0_5 - 0.6610204 * Kg0_6 - 0.04510043 * Kg0_7 + 0.2532521 * Kg0_8 + 0.4027124 * Kg0_9 + 0.04024396 * Kg0_10 + 0.3299757 * Kg0_11 + 0.1035531 * Kg0_12 + 0.01304008 * Kg0_13 - 0.606391 * Kg0_14 + 0.4990511 * Kg0_15 + 0.4124156 * Kg0_16 - 0.04561843 * Kg0_17 + 0.7639393 * Kg0_18 + 0.3939885 * Kg0_19 - 0.0006318156 * Kg0_20 - 0.04004817 * Kg0_21 + 0.07734149 * Kg0_22 - 0.2619669 * Kg0_23 + 0.5605367 * Kg0_24 + 0.0001600374 * Kg0_25 + 0.451117 * Kg0_26 - 0.3365081 * Kg0_27 - 1.33453 * Kg0_28 - 0.1664508 * Kg0_29)
@@ -198,41 +215,6 @@ def formula(rho: float, T: float, lambda_r: float) -> float:
     return 1.171875 * s * exp(K_residual) / (1.7724538509055159 * Omega_K)
 
 
-def inside(rho: float, T: float, lambda_r: float) -> bool:
-    return (
-        rho >= 0.0
-        and rho <= 1.2
-        and T >= 0.61
-        and T <= 10.0
-        and lambda_r >= 7.0
-        and lambda_r <= 34.0
-        and T >= 0.6123 - 0.00502 * (12.0 / lambda_r) + 0.07394 * (12.0 / lambda_r) ** 2
-        and rho <= exp(-0.1834 + 0.05067 * (12.0 / lambda_r) + 0.014 * log(T) + 0.201 * (12.0 / lambda_r * log(T)) + 0.004524 * log(T) ** 2)
-        and T >= (0.7136 + 0.3318 * (12.0 / lambda_r) + 0.2317 * (12.0 / lambda_r) ** 2) * (1.0 - 1.25 * max(exp(-2.823 + 1.321 * log(log(0.33 / min(max(rho, 1e-09), 0.32967))) + 0.09121 * (12.0 / lambda_r)), exp(0.2065 + 2.439 * log(max(rho - 0.33, 1e-09)) + 0.6348 * (12.0 / lambda_r))))
-    )
-
-
-def state_at(_i: int, rho: Any, T: Any, lambda_r: Any) -> tuple[float, ...]:
-    return (at(rho, _i), at(T, _i), at(lambda_r, _i),)
-
-
-def store(_i: int, _out: Any, _keep_outside: bool, rho: Any, T: Any, lambda_r: Any) -> int:
-    (_rho, _T, _lambda_r,) = state_at(_i, rho, T, lambda_r)
-    value = formula(_rho, _T, _lambda_r)
-    _good = inside(_rho, _T, _lambda_r) & (value >= 0.0) & (value < inf)
-    _out[_i] = value if _good | _keep_outside else nan
-    return 0 if _good else 1
-
-
-def fill(_out: Any, _keep_outside: bool, rho: Any, T: Any, lambda_r: Any) -> int:
-    return store_all(_out.size, (_out, _keep_outside, rho, T, lambda_r))
-
-
-def in_numba(rho: Any, T: Any, lambda_r: Any = 12, outside: Outside = "raise") -> Any:
-    _shape = shape_of(rho, T, lambda_r)
-    return checked(_shape, flatten(rho, _shape), flatten(T, _shape), flatten(lambda_r, _shape))
-
-
 def chaparro_conductivity(rho: Any, T: Any, lambda_r: Any = 12, outside: Outside = "raise") -> Any:
     """Thermal conductivity of the Mie fluid by a neural network.
 
@@ -264,8 +246,7 @@ def chaparro_conductivity(rho: Any, T: Any, lambda_r: Any = 12, outside: Outside
     """
     if type(rho) in REAL and type(T) in REAL and type(lambda_r) in REAL and outside in MODES:
         try:
-            _rho, _T, _lambda_r = float(rho), float(T), float(lambda_r)
-            value = formula(_rho, _T, _lambda_r) if inside(_rho, _T, _lambda_r) else nan
+            value = formula(float(rho), float(T), float(lambda_r))
             if 0.0 <= value < inf:
                 return value
         except (ArithmeticError, ValueError):

@@ -1,12 +1,29 @@
 """Generated from the record and the form of chaparro_viscosity. Do not edit: run `python -m equations.generate`."""
 
+from itertools import count
 from math import exp, inf, log, nan, pow, sqrt, tanh
 from typing import Any
 
-from equations.dispatch import MODES, REAL, Outside, at, checked, evaluate, flatten, shape_of, store_all
+from equations.dispatch import MODES, REAL, Outside, compile_scalars, evaluate
+
+_calls_left = count(2407, -1).__next__
 
 
 def formula(rho: float, T: float, lambda_r: float) -> float:
+    if not _calls_left():
+        compile_scalars("chaparro_viscosity")
+    if not (
+        rho >= 0.0
+        and rho <= 1.2
+        and T >= 0.61
+        and T <= 10.0
+        and lambda_r >= 7.0
+        and lambda_r <= 34.0
+        and T >= 0.6123 - 0.00502 * (12.0 / lambda_r) + 0.07394 * (12.0 / lambda_r) ** 2
+        and rho <= exp(-0.1833 + 0.05046 * (12.0 / lambda_r) + 0.01487 * log(T) + 0.2007 * (12.0 / lambda_r * log(T)) + 0.004016 * log(T) ** 2)
+        and T >= (0.7136 + 0.3318 * (12.0 / lambda_r) + 0.2317 * (12.0 / lambda_r) ** 2) * (1.0 - 1.25 * max(exp(-2.823 + 1.321 * log(log(0.33 / min(max(rho, 1e-09), 0.32967))) + 0.09121 * (12.0 / lambda_r)), exp(0.2065 + 2.439 * log(max(rho - 0.33, 1e-09)) + 0.6348 * (12.0 / lambda_r))))
+    ):
+        return nan
     alpha = lambda_r * pow(0.16666666666666666 * lambda_r, 6.0 / (lambda_r - 6.0)) * (0.3333333333333333 - 1.0 / (lambda_r - 3.0)) / (lambda_r - 6.0)
     beta = 1.0 / T
     s = sqrt(T)
@@ -94,26 +111,26 @@ def formula(rho: float, T: float, lambda_r: float) -> float:
     Vh3_17 = tanh(1.683483 - 0.009867188 * Vh2_0 + 0.7234811 * Vh2_1 - 0.07562583 * Vh2_2 - 1.899274 * Vh2_3 - 0.2144848 * Vh2_4 + 0.9523447 * Vh2_5 + 0.6485836 * Vh2_6 + 0.2573372 * Vh2_7 + 0.4168049 * Vh2_8 - 0.1111057 * Vh2_9 + 0.33245 * Vh2_10 + 0.01151326 * Vh2_11 + 0.1647396 * Vh2_12 + 0.009848602 * Vh2_13 - 0.2458034 * Vh2_14 + 0.1211251 * Vh2_15 - 0.2253454 * Vh2_16 + 0.7082923 * Vh2_17 + 0.1617636 * Vh2_18 - 0.2779384 * Vh2_19)
     Vh3_18 = tanh(0.7582254 - 0.04567497 * Vh2_0 + 0.4852343 * Vh2_1 - 0.09221268 * Vh2_2 - 0.8708528 * Vh2_3 - 0.03342362 * Vh2_4 - 0.06124698 * Vh2_5 - 0.06141266 * Vh2_6 + 0.1485297 * Vh2_7 + 0.04322835 * Vh2_8 + 0.008167541 * Vh2_9 + 0.7407162 * Vh2_10 + 0.02513598 * Vh2_11 + 0.02598282 * Vh2_12 - 0.0960369 * Vh2_13 + 0.4209594 * Vh2_14 + 0.425151 * Vh2_15 - 0.1800448 * Vh2_16 + 0.5768744 * Vh2_17 - 0.01843195 * Vh2_18 + 0.1276875 * Vh2_19)
     Vh3_19 = tanh(-0.3603648 - 0.001796763 * Vh2_0 - 0.05880414 * Vh2_1 + 0.002221499 * Vh2_2 + 0.6122397 * Vh2_3 + 0.5261818 * Vh2_4 + 0.1165655 * Vh2_5 + 0.01168163 * Vh2_6 + 0.164665 * Vh2_7 + 0.2099809 * Vh2_8 - 0.6336164 * Vh2_9 - 0.5718374 * Vh2_10 + 0.02005357 * Vh2_11 - 0.01854572 * Vh2_12 + 1.138572e-05 * Vh2_13 + 0.1642091 * Vh2_14 - 0.4829887 * Vh2_15 + 0.01350464 * Vh2_16 - 0.2120708 * Vh2_17 - 0.01615286 * Vh2_18 - 0.4303642 * Vh2_19)
-    Vg0_0 = tanh(0.149682 - 0.1568779 * alpha - 0.0 - 0.04439662 * beta)
-    Vg0_1 = tanh(-2.085874 - 1.056666 * alpha + 0.0 + 2.142353 * beta)
-    Vg0_2 = tanh(-0.4302238 + 0.3428837 * alpha + 0.0 + 0.2273239 * beta)
-    Vg0_3 = tanh(-0.9915913 - 1.438202 * alpha + 0.0 + 1.084766 * beta)
-    Vg0_4 = tanh(-1.571895 - 0.6262341 * alpha + 0.0 + 0.7730447 * beta)
-    Vg0_5 = tanh(-1.027672 + 2.096932 * alpha + 0.0 - 0.9064482 * beta)
-    Vg0_6 = tanh(-3.336838 + 2.045446 * alpha - 0.0 + 1.55154 * beta)
-    Vg0_7 = tanh(-1.217376 + 2.815158 * alpha - 0.0 + 1.867633 * beta)
-    Vg0_8 = tanh(-0.01565709 - 1.127582 * alpha - 0.0 + 3.37308 * beta)
-    Vg0_9 = tanh(-0.6602897 - 0.7325146 * alpha + 0.0 + 4.356885 * beta)
-    Vg0_10 = tanh(2.344154 - 0.213605 * alpha - 0.0 + 0.2029291 * beta)
-    Vg0_11 = tanh(2.468143 + 0.1537137 * alpha - 0.0 - 3.334306 * beta)
-    Vg0_12 = tanh(2.85411 - 5.354888 * alpha + 0.0 + 0.01998657 * beta)
-    Vg0_13 = tanh(-1.388977 - 0.2152103 * alpha + 0.0 + 0.4967764 * beta)
-    Vg0_14 = tanh(1.882543 - 1.97266 * alpha + 0.0 - 0.8128012 * beta)
-    Vg0_15 = tanh(0.01322898 - 0.7794546 * alpha + 0.0 + 0.7212048 * beta)
-    Vg0_16 = tanh(0.07570848 + 0.4532036 * alpha - 0.0 + 0.02643558 * beta)
-    Vg0_17 = tanh(0.4214535 - 0.354106 * alpha - 0.0 - 0.2097707 * beta)
-    Vg0_18 = tanh(0.6682144 + 0.397213 * alpha + 0.0 - 1.400212 * beta)
-    Vg0_19 = tanh(-2.559839 + 0.9917324 * alpha + 0.0 - 0.8931468 * beta)
+    Vg0_0 = tanh(0.149682 - 0.1568779 * alpha - 0.04439662 * beta)
+    Vg0_1 = tanh(-2.085874 - 1.056666 * alpha + 2.142353 * beta)
+    Vg0_2 = tanh(-0.4302238 + 0.3428837 * alpha + 0.2273239 * beta)
+    Vg0_3 = tanh(-0.9915913 - 1.438202 * alpha + 1.084766 * beta)
+    Vg0_4 = tanh(-1.571895 - 0.6262341 * alpha + 0.7730447 * beta)
+    Vg0_5 = tanh(-1.027672 + 2.096932 * alpha - 0.9064482 * beta)
+    Vg0_6 = tanh(-3.336838 + 2.045446 * alpha + 1.55154 * beta)
+    Vg0_7 = tanh(-1.217376 + 2.815158 * alpha + 1.867633 * beta)
+    Vg0_8 = tanh(-0.01565709 - 1.127582 * alpha + 3.37308 * beta)
+    Vg0_9 = tanh(-0.6602897 - 0.7325146 * alpha + 4.356885 * beta)
+    Vg0_10 = tanh(2.344154 - 0.213605 * alpha + 0.2029291 * beta)
+    Vg0_11 = tanh(2.468143 + 0.1537137 * alpha - 3.334306 * beta)
+    Vg0_12 = tanh(2.85411 - 5.354888 * alpha + 0.01998657 * beta)
+    Vg0_13 = tanh(-1.388977 - 0.2152103 * alpha + 0.4967764 * beta)
+    Vg0_14 = tanh(1.882543 - 1.97266 * alpha - 0.8128012 * beta)
+    Vg0_15 = tanh(0.01322898 - 0.7794546 * alpha + 0.7212048 * beta)
+    Vg0_16 = tanh(0.07570848 + 0.4532036 * alpha + 0.02643558 * beta)
+    Vg0_17 = tanh(0.4214535 - 0.354106 * alpha - 0.2097707 * beta)
+    Vg0_18 = tanh(0.6682144 + 0.397213 * alpha - 1.400212 * beta)
+    Vg0_19 = tanh(-2.559839 + 0.9917324 * alpha - 0.8931468 * beta)
     Vg1_0 = tanh(0.05028136 - 0.1473344 * Vg0_0 + 0.002914209 * Vg0_1 + 0.3929339 * Vg0_2 + 0.08940388 * Vg0_3 - 0.09662693 * Vg0_4 - 0.01238716 * Vg0_5 + 0.007692004 * Vg0_6 - 0.03136925 * Vg0_7 - 0.01849646 * Vg0_8 + 0.009702075 * Vg0_9 - 0.03325009 * Vg0_10 - 0.009168239 * Vg0_11 - 0.05242927 * Vg0_12 + 0.002189779 * Vg0_13 + 0.08062169 * Vg0_14 - 0.1496281 * Vg0_15 - 0.2107939 * Vg0_16 - 0.1023 * Vg0_17 - 0.0513864 * Vg0_18 - 0.07038917 * Vg0_19)
     Vg1_1 = tanh(-0.08485545 - 0.1592868 * Vg0_0 + 0.1496876 * Vg0_1 - 0.05312868 * Vg0_2 + 0.2013393 * Vg0_3 - 0.1942941 * Vg0_4 - 0.2733944 * Vg0_5 - 0.1506809 * Vg0_6 + 0.06894046 * Vg0_7 - 0.4060252 * Vg0_8 + 1.111655 * Vg0_9 - 0.1915765 * Vg0_10 - 0.7494019 * Vg0_11 + 0.7808539 * Vg0_12 - 0.1591494 * Vg0_13 - 0.2181608 * Vg0_14 + 0.2617564 * Vg0_15 + 0.05043163 * Vg0_16 + 0.04679257 * Vg0_17 + 0.7948614 * Vg0_18 + 0.3296098 * Vg0_19)
     Vg1_2 = tanh(0.2616686 + 0.1099697 * Vg0_0 + 0.207386 * Vg0_1 - 0.01466001 * Vg0_2 - 0.001237861 * Vg0_3 + 0.2889944 * Vg0_4 + 0.6228389 * Vg0_5 + 0.2535467 * Vg0_6 - 0.6766109 * Vg0_7 + 0.01586706 * Vg0_8 + 0.2682567 * Vg0_9 - 0.5237333 * Vg0_10 - 0.5757793 * Vg0_11 - 0.2148833 * Vg0_12 + 0.1097206 * Vg0_13 + 0.1046321 * Vg0_14 + 0.1084348 * Vg0_15 - 0.2424103 * Vg0_16 + 0.02122031 * Vg0_17 + 0.894374 * Vg0_18 + 0.1963564 * Vg0_19)
@@ -178,41 +195,6 @@ def formula(rho: float, T: float, lambda_r: float) -> float:
     return 0.3125 * s * exp(V_residual) / (1.7724538509055159 * Omega_V)
 
 
-def inside(rho: float, T: float, lambda_r: float) -> bool:
-    return (
-        rho >= 0.0
-        and rho <= 1.2
-        and T >= 0.61
-        and T <= 10.0
-        and lambda_r >= 7.0
-        and lambda_r <= 34.0
-        and T >= 0.6123 - 0.00502 * (12.0 / lambda_r) + 0.07394 * (12.0 / lambda_r) ** 2
-        and rho <= exp(-0.1833 + 0.05046 * (12.0 / lambda_r) + 0.01487 * log(T) + 0.2007 * (12.0 / lambda_r * log(T)) + 0.004016 * log(T) ** 2)
-        and T >= (0.7136 + 0.3318 * (12.0 / lambda_r) + 0.2317 * (12.0 / lambda_r) ** 2) * (1.0 - 1.25 * max(exp(-2.823 + 1.321 * log(log(0.33 / min(max(rho, 1e-09), 0.32967))) + 0.09121 * (12.0 / lambda_r)), exp(0.2065 + 2.439 * log(max(rho - 0.33, 1e-09)) + 0.6348 * (12.0 / lambda_r))))
-    )
-
-
-def state_at(_i: int, rho: Any, T: Any, lambda_r: Any) -> tuple[float, ...]:
-    return (at(rho, _i), at(T, _i), at(lambda_r, _i),)
-
-
-def store(_i: int, _out: Any, _keep_outside: bool, rho: Any, T: Any, lambda_r: Any) -> int:
-    (_rho, _T, _lambda_r,) = state_at(_i, rho, T, lambda_r)
-    value = formula(_rho, _T, _lambda_r)
-    _good = inside(_rho, _T, _lambda_r) & (value >= 0.0) & (value < inf)
-    _out[_i] = value if _good | _keep_outside else nan
-    return 0 if _good else 1
-
-
-def fill(_out: Any, _keep_outside: bool, rho: Any, T: Any, lambda_r: Any) -> int:
-    return store_all(_out.size, (_out, _keep_outside, rho, T, lambda_r))
-
-
-def in_numba(rho: Any, T: Any, lambda_r: Any = 12, outside: Outside = "raise") -> Any:
-    _shape = shape_of(rho, T, lambda_r)
-    return checked(_shape, flatten(rho, _shape), flatten(T, _shape), flatten(lambda_r, _shape))
-
-
 def chaparro_viscosity(rho: Any, T: Any, lambda_r: Any = 12, outside: Outside = "raise") -> Any:
     """Viscosity of the Mie fluid by a neural network.
 
@@ -244,8 +226,7 @@ def chaparro_viscosity(rho: Any, T: Any, lambda_r: Any = 12, outside: Outside = 
     """
     if type(rho) in REAL and type(T) in REAL and type(lambda_r) in REAL and outside in MODES:
         try:
-            _rho, _T, _lambda_r = float(rho), float(T), float(lambda_r)
-            value = formula(_rho, _T, _lambda_r) if inside(_rho, _T, _lambda_r) else nan
+            value = formula(float(rho), float(T), float(lambda_r))
             if 0.0 <= value < inf:
                 return value
         except (ArithmeticError, ValueError):

@@ -1,12 +1,30 @@
 """Generated from the record and the form of diffusion_bulk. Do not edit: run `python -m equations.generate`."""
 
+from itertools import count
 from math import exp, inf, log, nan, sqrt
 from typing import Any
 
-from equations.dispatch import MODES, REAL, Outside, at, checked, evaluate, flatten, shape_of, store_all
+from equations.dispatch import MODES, REAL, Outside, compile_scalars, evaluate
+
+_calls_left = count(58823, -1).__next__
 
 
 def formula(rho: float, T: float, lambda_r: float) -> float:
+    if not _calls_left():
+        compile_scalars("diffusion_bulk")
+    if not (
+        rho > 0.0
+        and lambda_r >= 7.0
+        and lambda_r <= 34.0
+        and T >= 0.3
+        and T <= 400.0
+        and rho <= 2.2
+        and T >= ((0.7392 + (2.7492 + 41.886 / lambda_r) / lambda_r) * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
+        and rho <= (0.6 if T > 10.0 else 2.2)
+        and rho <= 1.0079846083111428 * exp((0.083911 + 6.6135 / lambda_r) / lambda_r + (0.016574 + 2.0357 / lambda_r) * log(T))
+        and T >= (0.5 if rho > 0.02 else 0.3)
+    ):
+        return nan
     s = sqrt(T)
     x = 1.0 / (1.0 + s)
     z = log(x)
@@ -18,23 +36,19 @@ def formula(rho: float, T: float, lambda_r: float) -> float:
     return 0.375 * s * exp(A) / (1.7724538509055159 * Omega_D * rho)
 
 
-def inside(rho: float, T: float, lambda_r: float) -> bool:
-    return (
+def at_defaults(rho: float, T: float) -> float:
+    if not _calls_left():
+        compile_scalars("diffusion_bulk")
+    if not (
         rho > 0.0
-        and lambda_r >= 7.0
-        and lambda_r <= 34.0
         and T >= 0.3
         and T <= 400.0
         and rho <= 2.2
-        and T >= ((0.7392 + (2.7492 + 41.886 / lambda_r) / lambda_r) * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
+        and T >= (1.259175 * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
         and rho <= (0.6 if T > 10.0 else 2.2)
-        and rho <= 1.0079846083111428 * exp((0.083911 + 6.6135 / lambda_r) / lambda_r + (0.016574 + 2.0357 / lambda_r) * log(T))
+        and rho <= 1.0079846083111428 * exp(0.05291966666666666 + 0.18621566666666667 * log(T))
         and T >= (0.5 if rho > 0.02 else 0.3)
-    )
-
-
-def at_defaults(rho: float, T: float) -> float:
-    if not (rho > 0.0 and T >= 0.3 and T <= 400.0 and rho <= 2.2 and T >= (1.259175 * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0) and rho <= (0.6 if T > 10.0 else 2.2) and rho <= 1.0079846083111428 * exp(0.05291966666666666 + 0.18621566666666667 * log(T)) and T >= (0.5 if rho > 0.02 else 0.3) and 12.0 >= 7.0 and 12.0 <= 34.0):
+    ):
         return nan
     s = sqrt(T)
     x = 1.0 / (1.0 + s)
@@ -44,27 +58,6 @@ def at_defaults(rho: float, T: float) -> float:
     u = 1.0 / s
     A = phi * (-4.039408834286757 + phi * (34.46102962122057 + phi * (-305.7755250293047 + phi * (1756.866836804688 + phi * (-7447.791408525001 + phi * (20191.204763341728 + phi * (-32852.53758007535 + phi * (29392.482193604556 - 11243.027886584683 * phi))))))) + u * (9.24270959897382 + phi * (-53.44486689515585 + phi * (412.54967358803714 + phi * (-839.5767580762357 + phi * (627.580877007799 - 55.470400960810586 * phi)))) + u * (-23.051106898152792 + phi * (2.5778988885687215 + phi * (-510.0901036414681 + phi * (1426.214464768585 + phi * (-1605.3735285048647 + 651.0313960886226 * phi)))) + u * (52.85348684736165 + phi * (96.78173980139971 - 80.20563265276313 * phi) + u * (-63.743070992309015 + phi * (-28.98788062907134 + 28.037812616736485 * phi) + u * (32.79525413010065 - 6.236192811834145 * u))))))
     return 0.375 * s * exp(A) / (1.7724538509055159 * Omega_D * rho)
-
-
-def state_at(_i: int, rho: Any, T: Any, lambda_r: Any) -> tuple[float, ...]:
-    return (at(rho, _i), at(T, _i), at(lambda_r, _i),)
-
-
-def store(_i: int, _out: Any, _keep_outside: bool, rho: Any, T: Any, lambda_r: Any) -> int:
-    (_rho, _T, _lambda_r,) = state_at(_i, rho, T, lambda_r)
-    value = formula(_rho, _T, _lambda_r)
-    _good = inside(_rho, _T, _lambda_r) & (value >= 0.0) & (value < inf)
-    _out[_i] = value if _good | _keep_outside else nan
-    return 0 if _good else 1
-
-
-def fill(_out: Any, _keep_outside: bool, rho: Any, T: Any, lambda_r: Any) -> int:
-    return store_all(_out.size, (_out, _keep_outside, rho, T, lambda_r))
-
-
-def in_numba(rho: Any, T: Any, lambda_r: Any = 12, outside: Outside = "raise") -> Any:
-    _shape = shape_of(rho, T, lambda_r)
-    return checked(_shape, flatten(rho, _shape), flatten(T, _shape), flatten(lambda_r, _shape))
 
 
 def diffusion_bulk(rho: Any, T: Any, lambda_r: Any = 12, outside: Outside = "raise") -> Any:
@@ -98,8 +91,7 @@ def diffusion_bulk(rho: Any, T: Any, lambda_r: Any = 12, outside: Outside = "rai
     """
     if type(rho) in REAL and type(T) in REAL and type(lambda_r) in REAL and outside in MODES:
         try:
-            _rho, _T, _lambda_r = float(rho), float(T), float(lambda_r)
-            value = at_defaults(_rho, _T) if _lambda_r == 12.0 else formula(_rho, _T, _lambda_r) if inside(_rho, _T, _lambda_r) else nan
+            value = at_defaults(float(rho), float(T)) if lambda_r == 12 else formula(float(rho), float(T), float(lambda_r))
             if 0.0 <= value < inf:
                 return value
         except (ArithmeticError, ValueError):

@@ -1,25 +1,18 @@
 """Generated from the record and the form of diffusion_confined. Do not edit: run `python -m equations.generate`."""
 
+from itertools import count
 from math import exp, inf, log, nan, pow, sqrt
 from typing import Any
 
-from equations.dispatch import MODES, REAL, Outside, at, checked, evaluate, flatten, shape_of, store_all
+from equations.dispatch import MODES, REAL, Outside, compile_scalars, evaluate
+
+_calls_left = count(96618, -1).__next__
 
 
 def formula(rho: float, T: float, H: float) -> float:
-    s = sqrt(T)
-    x = 1.0 / (1.0 + s)
-    z = log(x)
-    Omega_D = exp(-0.24418022932647868 + 0.25010495114122366 * z + x * (3.430929051730072 + x * (-26.01575246608089 + x * (139.69478623238118 + x * (-457.6000313480201 + x * (892.0369075531638 + x * (-883.6278703983103 + 337.8638244024605 * x)))))))
-    phi = rho * exp(0.7215213399163435 * z)
-    u = 1.0 / s
-    A = phi * (-4.039408834286757 + phi * (34.46102962122057 + phi * (-305.7755250293047 + phi * (1756.866836804688 + phi * (-7447.791408525001 + phi * (20191.204763341728 + phi * (-32852.53758007535 + phi * (29392.482193604556 - 11243.027886584683 * phi))))))) + u * (9.24270959897382 + phi * (-53.44486689515585 + phi * (412.54967358803714 + phi * (-839.5767580762357 + phi * (627.580877007799 - 55.470400960810586 * phi)))) + u * (-23.051106898152792 + phi * (2.5778988885687215 + phi * (-510.0901036414681 + phi * (1426.214464768585 + phi * (-1605.3735285048647 + 651.0313960886226 * phi)))) + u * (52.85348684736165 + phi * (96.78173980139971 - 80.20563265276313 * phi) + u * (-63.743070992309015 + phi * (-28.98788062907134 + 28.037812616736485 * phi) + u * (32.79525413010065 - 6.236192811834145 * u))))))
-    D_bulk = 0.375 * s * exp(A) / (1.7724538509055159 * Omega_D * rho)
-    return D_bulk * exp((4.738708576217371 + rho * -8.23378498383963 + 13.6652978467904 / (H * H * H) + (-4.51698103676529 + A * (22.633064125625545 - 9.066291183293544 / T) + rho * (rho * 45.794498324429284 - 12.853186053848935 / T)) / T) / H)
-
-
-def inside(rho: float, T: float, H: float) -> bool:
-    return (
+    if not _calls_left():
+        compile_scalars("diffusion_confined")
+    if not (
         H < inf
         and H >= 4.0
         and T >= (1.259175 * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
@@ -31,28 +24,17 @@ def inside(rho: float, T: float, H: float) -> bool:
         and rho >= -0.6092 * T + 1.1778
         and rho <= 0.08932 * T + 0.87716
         and rho <= 0.939343548818877 * pow(T, 0.15007) * exp(0.16869 / H)
-    )
-
-
-def state_at(_i: int, rho: Any, T: Any, H: Any) -> tuple[float, ...]:
-    return (at(rho, _i), at(T, _i), at(H, _i),)
-
-
-def store(_i: int, _out: Any, _keep_outside: bool, rho: Any, T: Any, H: Any) -> int:
-    (_rho, _T, _H,) = state_at(_i, rho, T, H)
-    value = formula(_rho, _T, _H)
-    _good = inside(_rho, _T, _H) & (value >= 0.0) & (value < inf)
-    _out[_i] = value if _good | _keep_outside else nan
-    return 0 if _good else 1
-
-
-def fill(_out: Any, _keep_outside: bool, rho: Any, T: Any, H: Any) -> int:
-    return store_all(_out.size, (_out, _keep_outside, rho, T, H))
-
-
-def in_numba(rho: Any, T: Any, H: Any, outside: Outside = "raise") -> Any:
-    _shape = shape_of(rho, T, H)
-    return checked(_shape, flatten(rho, _shape), flatten(T, _shape), flatten(H, _shape))
+    ):
+        return nan
+    s = sqrt(T)
+    x = 1.0 / (1.0 + s)
+    z = log(x)
+    Omega_D = exp(-0.24418022932647868 + 0.25010495114122366 * z + x * (3.430929051730072 + x * (-26.01575246608089 + x * (139.69478623238118 + x * (-457.6000313480201 + x * (892.0369075531638 + x * (-883.6278703983103 + 337.8638244024605 * x)))))))
+    phi = rho * exp(0.7215213399163435 * z)
+    u = 1.0 / s
+    A = phi * (-4.039408834286757 + phi * (34.46102962122057 + phi * (-305.7755250293047 + phi * (1756.866836804688 + phi * (-7447.791408525001 + phi * (20191.204763341728 + phi * (-32852.53758007535 + phi * (29392.482193604556 - 11243.027886584683 * phi))))))) + u * (9.24270959897382 + phi * (-53.44486689515585 + phi * (412.54967358803714 + phi * (-839.5767580762357 + phi * (627.580877007799 - 55.470400960810586 * phi)))) + u * (-23.051106898152792 + phi * (2.5778988885687215 + phi * (-510.0901036414681 + phi * (1426.214464768585 + phi * (-1605.3735285048647 + 651.0313960886226 * phi)))) + u * (52.85348684736165 + phi * (96.78173980139971 - 80.20563265276313 * phi) + u * (-63.743070992309015 + phi * (-28.98788062907134 + 28.037812616736485 * phi) + u * (32.79525413010065 - 6.236192811834145 * u))))))
+    D_bulk = 0.375 * s * exp(A) / (1.7724538509055159 * Omega_D * rho)
+    return D_bulk * exp((4.738708576217371 + rho * -8.23378498383963 + 13.6652978467904 / (H * H * H) + (-4.51698103676529 + A * (22.633064125625545 - 9.066291183293544 / T) + rho * (rho * 45.794498324429284 - 12.853186053848935 / T)) / T) / H)
 
 
 def diffusion_confined(rho: Any, T: Any, H: Any, outside: Outside = "raise") -> Any:
@@ -87,8 +69,7 @@ def diffusion_confined(rho: Any, T: Any, H: Any, outside: Outside = "raise") -> 
     """
     if type(rho) in REAL and type(T) in REAL and type(H) in REAL and outside in MODES:
         try:
-            _rho, _T, _H = float(rho), float(T), float(H)
-            value = formula(_rho, _T, _H) if inside(_rho, _T, _H) else nan
+            value = formula(float(rho), float(T), float(H))
             if 0.0 <= value < inf:
                 return value
         except (ArithmeticError, ValueError):

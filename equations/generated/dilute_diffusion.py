@@ -1,12 +1,26 @@
 """Generated from the record and the form of dilute_diffusion. Do not edit: run `python -m equations.generate`."""
 
+from itertools import count
 from math import exp, inf, log, nan, sqrt
 from typing import Any
 
-from equations.dispatch import MODES, REAL, Outside, at, checked, evaluate, flatten, shape_of, store_all
+from equations.dispatch import MODES, REAL, Outside, compile_scalars, evaluate
+
+_calls_left = count(170940, -1).__next__
 
 
 def formula(rho: float, T: float, lambda_r: float) -> float:
+    if not _calls_left():
+        compile_scalars("dilute_diffusion")
+    if not (
+        rho < inf
+        and rho > 0.0
+        and T >= 0.3
+        and T <= 400.0
+        and lambda_r >= 6.5
+        and lambda_r <= 50.0
+    ):
+        return nan
     s = sqrt(T)
     x = 1.0 / (1.0 + s)
     z = log(x)
@@ -15,46 +29,21 @@ def formula(rho: float, T: float, lambda_r: float) -> float:
     return 0.375 * s / (1.7724538509055159 * Omega_D * rho)
 
 
-def inside(rho: float, T: float, lambda_r: float) -> bool:
-    return (
+def at_defaults(rho: float, T: float) -> float:
+    if not _calls_left():
+        compile_scalars("dilute_diffusion")
+    if not (
         rho < inf
         and rho > 0.0
         and T >= 0.3
         and T <= 400.0
-        and lambda_r >= 6.5
-        and lambda_r <= 50.0
-    )
-
-
-def at_defaults(rho: float, T: float) -> float:
-    if not (rho < inf and rho > 0.0 and T >= 0.3 and T <= 400.0 and 12.0 >= 6.5 and 12.0 <= 50.0):
+    ):
         return nan
     s = sqrt(T)
     x = 1.0 / (1.0 + s)
     z = log(x)
     Omega_D = exp(-0.24418022932647868 + x * (3.430929051730072 + x * (-26.01575246608089 + x * (139.69478623238118 + x * (-457.6000313480201 + x * (892.0369075531638 + x * (-883.6278703983103 + 337.8638244024605 * x)))))) + z * 0.25010495114122366)
     return 0.375 * s / (1.7724538509055159 * Omega_D * rho)
-
-
-def state_at(_i: int, rho: Any, T: Any, lambda_r: Any) -> tuple[float, ...]:
-    return (at(rho, _i), at(T, _i), at(lambda_r, _i),)
-
-
-def store(_i: int, _out: Any, _keep_outside: bool, rho: Any, T: Any, lambda_r: Any) -> int:
-    (_rho, _T, _lambda_r,) = state_at(_i, rho, T, lambda_r)
-    value = formula(_rho, _T, _lambda_r)
-    _good = inside(_rho, _T, _lambda_r) & (value >= 0.0) & (value < inf)
-    _out[_i] = value if _good | _keep_outside else nan
-    return 0 if _good else 1
-
-
-def fill(_out: Any, _keep_outside: bool, rho: Any, T: Any, lambda_r: Any) -> int:
-    return store_all(_out.size, (_out, _keep_outside, rho, T, lambda_r))
-
-
-def in_numba(rho: Any, T: Any, lambda_r: Any = 12, outside: Outside = "raise") -> Any:
-    _shape = shape_of(rho, T, lambda_r)
-    return checked(_shape, flatten(rho, _shape), flatten(T, _shape), flatten(lambda_r, _shape))
 
 
 def dilute_diffusion(rho: Any, T: Any, lambda_r: Any = 12, outside: Outside = "raise") -> Any:
@@ -92,8 +81,7 @@ def dilute_diffusion(rho: Any, T: Any, lambda_r: Any = 12, outside: Outside = "r
     """
     if type(rho) in REAL and type(T) in REAL and type(lambda_r) in REAL and outside in MODES:
         try:
-            _rho, _T, _lambda_r = float(rho), float(T), float(lambda_r)
-            value = at_defaults(_rho, _T) if _lambda_r == 12.0 else formula(_rho, _T, _lambda_r) if inside(_rho, _T, _lambda_r) else nan
+            value = at_defaults(float(rho), float(T)) if lambda_r == 12 else formula(float(rho), float(T), float(lambda_r))
             if 0.0 <= value < inf:
                 return value
         except (ArithmeticError, ValueError):

@@ -1,12 +1,24 @@
 """Generated from the record and the form of dilute_viscosity. Do not edit: run `python -m equations.generate`."""
 
+from itertools import count
 from math import exp, inf, log, nan, sqrt
 from typing import Any
 
-from equations.dispatch import MODES, REAL, Outside, at, checked, evaluate, flatten, shape_of, store_all
+from equations.dispatch import MODES, REAL, Outside, compile_scalars, evaluate
+
+_calls_left = count(172413, -1).__next__
 
 
 def formula(T: float, lambda_r: float) -> float:
+    if not _calls_left():
+        compile_scalars("dilute_viscosity")
+    if not (
+        T >= 0.3
+        and T <= 400.0
+        and lambda_r >= 6.5
+        and lambda_r <= 50.0
+    ):
+        return nan
     s = sqrt(T)
     x = 1.0 / (1.0 + s)
     z = log(x)
@@ -15,44 +27,19 @@ def formula(T: float, lambda_r: float) -> float:
     return 0.3125 * s / (1.7724538509055159 * Omega_V)
 
 
-def inside(T: float, lambda_r: float) -> bool:
-    return (
+def at_defaults(T: float) -> float:
+    if not _calls_left():
+        compile_scalars("dilute_viscosity")
+    if not (
         T >= 0.3
         and T <= 400.0
-        and lambda_r >= 6.5
-        and lambda_r <= 50.0
-    )
-
-
-def at_defaults(T: float) -> float:
-    if not (T >= 0.3 and T <= 400.0 and 12.0 >= 6.5 and 12.0 <= 50.0):
+    ):
         return nan
     s = sqrt(T)
     x = 1.0 / (1.0 + s)
     z = log(x)
     Omega_V = exp(-0.47004248822090533 + x * (6.804965477214308 + x * (-54.50500598492311 + x * (294.31257694753674 + x * (-972.0618927383874 + x * (1882.9771515033724 + x * (-1878.6978237024023 + 736.5203076285096 * x)))))) + z * 0.1696058615807779)
     return 0.3125 * s / (1.7724538509055159 * Omega_V)
-
-
-def state_at(_i: int, T: Any, lambda_r: Any) -> tuple[float, ...]:
-    return (at(T, _i), at(lambda_r, _i),)
-
-
-def store(_i: int, _out: Any, _keep_outside: bool, T: Any, lambda_r: Any) -> int:
-    (_T, _lambda_r,) = state_at(_i, T, lambda_r)
-    value = formula(_T, _lambda_r)
-    _good = inside(_T, _lambda_r) & (value >= 0.0) & (value < inf)
-    _out[_i] = value if _good | _keep_outside else nan
-    return 0 if _good else 1
-
-
-def fill(_out: Any, _keep_outside: bool, T: Any, lambda_r: Any) -> int:
-    return store_all(_out.size, (_out, _keep_outside, T, lambda_r))
-
-
-def in_numba(T: Any, lambda_r: Any = 12, outside: Outside = "raise") -> Any:
-    _shape = shape_of(T, lambda_r)
-    return checked(_shape, flatten(T, _shape), flatten(lambda_r, _shape))
 
 
 def dilute_viscosity(T: Any, lambda_r: Any = 12, outside: Outside = "raise") -> Any:
@@ -88,8 +75,7 @@ def dilute_viscosity(T: Any, lambda_r: Any = 12, outside: Outside = "raise") -> 
     """
     if type(T) in REAL and type(lambda_r) in REAL and outside in MODES:
         try:
-            _T, _lambda_r = float(T), float(lambda_r)
-            value = at_defaults(_T) if _lambda_r == 12.0 else formula(_T, _lambda_r) if inside(_T, _lambda_r) else nan
+            value = at_defaults(float(T)) if lambda_r == 12 else formula(float(T), float(lambda_r))
             if 0.0 <= value < inf:
                 return value
         except (ArithmeticError, ValueError):

@@ -1,12 +1,32 @@
 """Generated from the record and the form of finite_size_correction. Do not edit: run `python -m equations.generate`."""
 
+from itertools import count
 from math import exp, inf, log, nan, pow, sqrt
 from typing import Any
 
-from equations.dispatch import MODES, REAL, Outside, at, checked, evaluate, flatten, shape_of, store_all
+from equations.dispatch import MODES, REAL, Outside, compile_scalars, evaluate
+
+_calls_left = count(35971, -1).__next__
 
 
 def formula(rho: float, T: float, n_particles: float, lambda_r: float) -> float:
+    if not _calls_left():
+        compile_scalars("finite_size_correction")
+    if not (
+        n_particles < inf
+        and rho > 0.0
+        and lambda_r >= 7.0
+        and lambda_r <= 34.0
+        and T >= 0.3
+        and T <= 400.0
+        and rho <= 2.2
+        and T >= ((0.7392 + (2.7492 + 41.886 / lambda_r) / lambda_r) * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
+        and rho <= (0.6 if T > 10.0 else 2.2)
+        and rho <= 1.0079846083111428 * exp((0.083911 + 6.6135 / lambda_r) / lambda_r + (0.016574 + 2.0357 / lambda_r) * log(T))
+        and T >= (0.5 if rho > 0.02 else 0.3)
+        and n_particles >= 100.0
+    ):
+        return nan
     s = sqrt(T)
     x = 1.0 / (1.0 + s)
     z = log(x)
@@ -22,25 +42,21 @@ def formula(rho: float, T: float, n_particles: float, lambda_r: float) -> float:
     return 1.5 * D / (n_particles - 1.0) + 0.472883 * T * pow(rho / n_particles, 0.3333333333333333) / (3.141592653589793 * (eta + D * rho))
 
 
-def inside(rho: float, T: float, n_particles: float, lambda_r: float) -> bool:
-    return (
+def at_defaults(rho: float, T: float, n_particles: float) -> float:
+    if not _calls_left():
+        compile_scalars("finite_size_correction")
+    if not (
         n_particles < inf
         and rho > 0.0
-        and lambda_r >= 7.0
-        and lambda_r <= 34.0
         and T >= 0.3
         and T <= 400.0
         and rho <= 2.2
-        and T >= ((0.7392 + (2.7492 + 41.886 / lambda_r) / lambda_r) * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
+        and T >= (1.259175 * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
         and rho <= (0.6 if T > 10.0 else 2.2)
-        and rho <= 1.0079846083111428 * exp((0.083911 + 6.6135 / lambda_r) / lambda_r + (0.016574 + 2.0357 / lambda_r) * log(T))
+        and rho <= 1.0079846083111428 * exp(0.05291966666666666 + 0.18621566666666667 * log(T))
         and T >= (0.5 if rho > 0.02 else 0.3)
         and n_particles >= 100.0
-    )
-
-
-def at_defaults(rho: float, T: float, n_particles: float) -> float:
-    if not (n_particles < inf and rho > 0.0 and T >= 0.3 and T <= 400.0 and rho <= 2.2 and T >= (1.259175 * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0) and rho <= (0.6 if T > 10.0 else 2.2) and rho <= 1.0079846083111428 * exp(0.05291966666666666 + 0.18621566666666667 * log(T)) and T >= (0.5 if rho > 0.02 else 0.3) and n_particles >= 100.0 and 12.0 >= 7.0 and 12.0 <= 34.0):
+    ):
         return nan
     s = sqrt(T)
     x = 1.0 / (1.0 + s)
@@ -54,27 +70,6 @@ def at_defaults(rho: float, T: float, n_particles: float) -> float:
     B = phi * (0.4850810537987628 + phi * (25.663853959808907 + phi * (-70.38166586082846 + phi * (226.03441517398366 + phi * (-394.423737179145 + 279.9168739562618 * phi)))) + u * (-4.063111198192387 - 13.527125126255111 * phi + u * (12.374512605629707 + 6.3745584315366335 * phi + u * (-8.092409890915214 + 1.4449789169790554 * u))))
     eta = 0.3125 * s * exp(B) / (1.7724538509055159 * Omega_V)
     return 1.5 * D / (n_particles - 1.0) + 0.472883 * T * pow(rho / n_particles, 0.3333333333333333) / (3.141592653589793 * (eta + D * rho))
-
-
-def state_at(_i: int, rho: Any, T: Any, n_particles: Any, lambda_r: Any) -> tuple[float, ...]:
-    return (at(rho, _i), at(T, _i), at(n_particles, _i), at(lambda_r, _i),)
-
-
-def store(_i: int, _out: Any, _keep_outside: bool, rho: Any, T: Any, n_particles: Any, lambda_r: Any) -> int:
-    (_rho, _T, _n_particles, _lambda_r,) = state_at(_i, rho, T, n_particles, lambda_r)
-    value = formula(_rho, _T, _n_particles, _lambda_r)
-    _good = inside(_rho, _T, _n_particles, _lambda_r) & (value >= 0.0) & (value < inf)
-    _out[_i] = value if _good | _keep_outside else nan
-    return 0 if _good else 1
-
-
-def fill(_out: Any, _keep_outside: bool, rho: Any, T: Any, n_particles: Any, lambda_r: Any) -> int:
-    return store_all(_out.size, (_out, _keep_outside, rho, T, n_particles, lambda_r))
-
-
-def in_numba(rho: Any, T: Any, n_particles: Any, lambda_r: Any = 12, outside: Outside = "raise") -> Any:
-    _shape = shape_of(rho, T, n_particles, lambda_r)
-    return checked(_shape, flatten(rho, _shape), flatten(T, _shape), flatten(n_particles, _shape), flatten(lambda_r, _shape))
 
 
 def finite_size_correction(rho: Any, T: Any, n_particles: Any, lambda_r: Any = 12, outside: Outside = "raise") -> Any:
@@ -108,8 +103,7 @@ def finite_size_correction(rho: Any, T: Any, n_particles: Any, lambda_r: Any = 1
     """
     if type(rho) in REAL and type(T) in REAL and type(n_particles) in REAL and type(lambda_r) in REAL and outside in MODES:
         try:
-            _rho, _T, _n_particles, _lambda_r = float(rho), float(T), float(n_particles), float(lambda_r)
-            value = at_defaults(_rho, _T, _n_particles) if _lambda_r == 12.0 else formula(_rho, _T, _n_particles, _lambda_r) if inside(_rho, _T, _n_particles, _lambda_r) else nan
+            value = at_defaults(float(rho), float(T), float(n_particles)) if lambda_r == 12 else formula(float(rho), float(T), float(n_particles), float(lambda_r))
             if 0.0 <= value < inf:
                 return value
         except (ArithmeticError, ValueError):

@@ -1,12 +1,27 @@
 """Generated from the record and the form of flow_rate. Do not edit: run `python -m equations.generate`."""
 
+from itertools import count
 from math import exp, inf, log, nan, sqrt
 from typing import Any
 
-from equations.dispatch import MODES, REAL, Outside, at, checked, evaluate, flatten, shape_of, store_all
+from equations.dispatch import MODES, REAL, Outside, compile_scalars, evaluate
+
+_calls_left = count(53333, -1).__next__
 
 
 def formula(p: float, l: float, delta: float) -> float:
+    if not _calls_left():
+        compile_scalars("flow_rate")
+    if not (
+        p >= 0.0
+        and p <= 1.0
+        and l >= 0.0
+        and l <= 1000000000000.0
+        and delta >= 0.0
+        and delta <= 1000000000.0
+        and l >= (max(20.0, 0.00010869565217391305 * (delta * delta) * (1.0 - p * p) - 108.69565217391305) if delta > 1000.0 else 0.0)
+    ):
+        return nan
     m = 0.5 * delta * (1.0 + p)
     a = l / (2.0 + l)
     b = l / (30.0 + l)
@@ -25,39 +40,6 @@ def formula(p: float, l: float, delta: float) -> float:
     i = 1.0 - w
     s = W_0 * delta * w / (100.0 + W_0 * delta * w)
     return W_0 * w * exp(i * (p * (1.9211131231222873 + e * (a * -1.7744555407442644 + e * -1.4697330986205763 + i * -0.9361180930747429 + k * 2.5521608791917214) + i * (-1.5340447040307528 + i * 1.0478869227036063) + k * -1.5976390621067995 + a * p * 0.5307860800628146 + b * s * -0.38631242370221547) + s * (i * (a * 0.45801558955305854 + k * -0.17250151017383367) + 0.049882154852268976 * (s * s))))
-
-
-def inside(p: float, l: float, delta: float) -> bool:
-    return (
-        p >= 0.0
-        and p <= 1.0
-        and l >= 0.0
-        and l <= 1000000000000.0
-        and delta >= 0.0
-        and delta <= 1000000000.0
-        and l >= (max(20.0, 0.00010869565217391305 * (delta * delta) * (1.0 - p * p) - 108.69565217391305) if delta > 1000.0 else 0.0)
-    )
-
-
-def state_at(_i: int, p: Any, l: Any, delta: Any) -> tuple[float, ...]:
-    return (at(p, _i), at(l, _i), at(delta, _i),)
-
-
-def store(_i: int, _out: Any, _keep_outside: bool, p: Any, l: Any, delta: Any) -> int:
-    (_p, _l, _delta,) = state_at(_i, p, l, delta)
-    value = formula(_p, _l, _delta)
-    _good = inside(_p, _l, _delta) & (value >= 0.0) & (value < inf)
-    _out[_i] = value if _good | _keep_outside else nan
-    return 0 if _good else 1
-
-
-def fill(_out: Any, _keep_outside: bool, p: Any, l: Any, delta: Any) -> int:
-    return store_all(_out.size, (_out, _keep_outside, p, l, delta))
-
-
-def in_numba(p: Any, l: Any, delta: Any, outside: Outside = "raise") -> Any:
-    _shape = shape_of(p, l, delta)
-    return checked(_shape, flatten(p, _shape), flatten(l, _shape), flatten(delta, _shape))
 
 
 def flow_rate(p: Any, l: Any, delta: Any, outside: Outside = "raise") -> Any:
@@ -89,8 +71,7 @@ def flow_rate(p: Any, l: Any, delta: Any, outside: Outside = "raise") -> Any:
     """
     if type(p) in REAL and type(l) in REAL and type(delta) in REAL and outside in MODES:
         try:
-            _p, _l, _delta = float(p), float(l), float(delta)
-            value = formula(_p, _l, _delta) if inside(_p, _l, _delta) else nan
+            value = formula(float(p), float(l), float(delta))
             if 0.0 <= value < inf:
                 return value
         except (ArithmeticError, ValueError):

@@ -3,44 +3,21 @@
 from math import exp, inf, nan, pow
 from typing import Any
 
-from equations.dispatch import MODES, REAL, Outside, at, checked, evaluate, flatten, shape_of, store_all
+from equations.dispatch import MODES, REAL, Outside, evaluate
 
 
 def formula(p: float, l: float, delta: float) -> float:
-    x = 0.01 * delta
-    return (1.0 - p) * (1.0 + (1.0 - pow(0.00137 + 0.0352 * l, x)) * (l + pow(22.4, p) + 4.95 * pow(0.0107, x) + l * p) / (1.81 + pow(0.226, l))) * (1.04 - exp(-(1.73 / (0.667 + l))))
-
-
-def inside(p: float, l: float, delta: float) -> bool:
-    return (
+    if not (
         p >= 0.0
         and p <= 0.9
         and l >= 0.0
         and l <= 5.0
         and delta >= 0.0
         and delta <= 1000.0
-    )
-
-
-def state_at(_i: int, p: Any, l: Any, delta: Any) -> tuple[float, ...]:
-    return (at(p, _i), at(l, _i), at(delta, _i),)
-
-
-def store(_i: int, _out: Any, _keep_outside: bool, p: Any, l: Any, delta: Any) -> int:
-    (_p, _l, _delta,) = state_at(_i, p, l, delta)
-    value = formula(_p, _l, _delta)
-    _good = inside(_p, _l, _delta) & (value >= 0.0) & (value < inf)
-    _out[_i] = value if _good | _keep_outside else nan
-    return 0 if _good else 1
-
-
-def fill(_out: Any, _keep_outside: bool, p: Any, l: Any, delta: Any) -> int:
-    return store_all(_out.size, (_out, _keep_outside, p, l, delta))
-
-
-def in_numba(p: Any, l: Any, delta: Any, outside: Outside = "raise") -> Any:
-    _shape = shape_of(p, l, delta)
-    return checked(_shape, flatten(p, _shape), flatten(l, _shape), flatten(delta, _shape))
+    ):
+        return nan
+    x = 0.01 * delta
+    return (1.0 - p) * (1.0 + (1.0 - pow(0.00137 + 0.0352 * l, x)) * (l + pow(22.4, p) + 4.95 * pow(0.0107, x) + l * p) / (1.81 + pow(0.226, l))) * (1.04 - exp(-(1.73 / (0.667 + l))))
 
 
 def sofos(p: Any, l: Any, delta: Any, outside: Outside = "raise") -> Any:
@@ -71,8 +48,7 @@ def sofos(p: Any, l: Any, delta: Any, outside: Outside = "raise") -> Any:
     """
     if type(p) in REAL and type(l) in REAL and type(delta) in REAL and outside in MODES:
         try:
-            _p, _l, _delta = float(p), float(l), float(delta)
-            value = formula(_p, _l, _delta) if inside(_p, _l, _delta) else nan
+            value = formula(float(p), float(l), float(delta))
             if 0.0 <= value < inf:
                 return value
         except (ArithmeticError, ValueError):

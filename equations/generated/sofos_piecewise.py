@@ -1,45 +1,27 @@
 """Generated from the record and the form of sofos_piecewise. Do not edit: run `python -m equations.generate`."""
 
+from itertools import count
 from math import exp, inf, nan, pow
 from typing import Any
 
-from equations.dispatch import MODES, REAL, Outside, at, checked, evaluate, flatten, shape_of, store_all
+from equations.dispatch import MODES, REAL, Outside, compile_scalars, evaluate
+
+_calls_left = count(108108, -1).__next__
 
 
 def formula(p: float, l: float, delta: float) -> float:
-    return ((1.0 - p) * (1.0 - delta * ((0.3 * pow(0.675, l) - pow(0.775, delta * (1.0 - p))) * (0.28 * pow(0.65, l) - 0.0653 * pow(0.4 + l + p, p - 1.012)) - (0.074 + 0.165 * p))) * (1.92 + 0.0479 * l) / (1.932 + l) if delta <= 10.0 else pow(0.124 + p, p ** 6) * (0.217 * (1.0 - 0.417 * l * exp(-(0.0254 * delta))) ** 2 + 1.27 * (1.0 - p * p) * exp(p * p) - (0.0377 + 0.0377 * l + 0.143 * (l * (1.0 - p) - 0.334) * exp(-(l * (1.0 - p))))) * exp(-(7.55 * (p * p) + 1.58 * l) / delta) if delta <= 100.0 else (1.285 + (0.195 + 2.103 * p ** 10) * exp((4.676 * l - l * l) / delta - 0.151 / (1.0 - 0.16 * l) ** 2)) * exp(-(4.676 * l / delta + p * (p + pow(p, 0.308)) * (0.0419 + p ** 5 - pow(0.0002089, p)))))
-
-
-def inside(p: float, l: float, delta: float) -> bool:
-    return (
+    if not _calls_left():
+        compile_scalars("sofos_piecewise")
+    if not (
         p >= 0.0
         and p <= 0.9
         and l >= 0.0
         and l <= 5.0
         and delta >= 0.0
         and delta <= 1000.0
-    )
-
-
-def state_at(_i: int, p: Any, l: Any, delta: Any) -> tuple[float, ...]:
-    return (at(p, _i), at(l, _i), at(delta, _i),)
-
-
-def store(_i: int, _out: Any, _keep_outside: bool, p: Any, l: Any, delta: Any) -> int:
-    (_p, _l, _delta,) = state_at(_i, p, l, delta)
-    value = formula(_p, _l, _delta)
-    _good = inside(_p, _l, _delta) & (value >= 0.0) & (value < inf)
-    _out[_i] = value if _good | _keep_outside else nan
-    return 0 if _good else 1
-
-
-def fill(_out: Any, _keep_outside: bool, p: Any, l: Any, delta: Any) -> int:
-    return store_all(_out.size, (_out, _keep_outside, p, l, delta))
-
-
-def in_numba(p: Any, l: Any, delta: Any, outside: Outside = "raise") -> Any:
-    _shape = shape_of(p, l, delta)
-    return checked(_shape, flatten(p, _shape), flatten(l, _shape), flatten(delta, _shape))
+    ):
+        return nan
+    return ((1.0 - p) * (1.0 - delta * ((0.3 * pow(0.675, l) - pow(0.775, delta * (1.0 - p))) * (0.28 * pow(0.65, l) - 0.0653 * pow(0.4 + l + p, p - 1.012)) - (0.074 + 0.165 * p))) * (1.92 + 0.0479 * l) / (1.932 + l) if delta <= 10.0 else pow(0.124 + p, p ** 6) * (0.217 * (1.0 - 0.417 * l * exp(-(0.0254 * delta))) ** 2 + 1.27 * (1.0 - p * p) * exp(p * p) - (0.0377 + 0.0377 * l + 0.143 * (l * (1.0 - p) - 0.334) * exp(-(l * (1.0 - p))))) * exp(-(7.55 * (p * p) + 1.58 * l) / delta) if delta <= 100.0 else (1.285 + (0.195 + 2.103 * p ** 10) * exp((4.676 * l - l * l) / delta - 0.151 / (1.0 - 0.16 * l) ** 2)) * exp(-(4.676 * l / delta + p * (p + pow(p, 0.308)) * (0.0419 + p ** 5 - pow(0.0002089, p)))))
 
 
 def sofos_piecewise(p: Any, l: Any, delta: Any, outside: Outside = "raise") -> Any:
@@ -68,8 +50,7 @@ def sofos_piecewise(p: Any, l: Any, delta: Any, outside: Outside = "raise") -> A
     """
     if type(p) in REAL and type(l) in REAL and type(delta) in REAL and outside in MODES:
         try:
-            _p, _l, _delta = float(p), float(l), float(delta)
-            value = formula(_p, _l, _delta) if inside(_p, _l, _delta) else nan
+            value = formula(float(p), float(l), float(delta))
             if 0.0 <= value < inf:
                 return value
         except (ArithmeticError, ValueError):

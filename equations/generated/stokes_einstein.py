@@ -3,43 +3,20 @@
 from math import inf, nan
 from typing import Any
 
-from equations.dispatch import MODES, REAL, Outside, at, checked, evaluate, flatten, shape_of, store_all
+from equations.dispatch import MODES, REAL, Outside, evaluate
 
 
 def formula(T: float, eta: float, radius: float) -> float:
-    return 0.16666666666666666 * T / (3.141592653589793 * eta * radius)
-
-
-def inside(T: float, eta: float, radius: float) -> bool:
-    return (
+    if not (
         T < inf
         and eta < inf
         and radius < inf
         and T > 0.0
         and eta > 0.0
         and radius > 0.0
-    )
-
-
-def state_at(_i: int, T: Any, eta: Any, radius: Any) -> tuple[float, ...]:
-    return (at(T, _i), at(eta, _i), at(radius, _i),)
-
-
-def store(_i: int, _out: Any, _keep_outside: bool, T: Any, eta: Any, radius: Any) -> int:
-    (_T, _eta, _radius,) = state_at(_i, T, eta, radius)
-    value = formula(_T, _eta, _radius)
-    _good = inside(_T, _eta, _radius) & (value >= 0.0) & (value < inf)
-    _out[_i] = value if _good | _keep_outside else nan
-    return 0 if _good else 1
-
-
-def fill(_out: Any, _keep_outside: bool, T: Any, eta: Any, radius: Any) -> int:
-    return store_all(_out.size, (_out, _keep_outside, T, eta, radius))
-
-
-def in_numba(T: Any, eta: Any, radius: Any, outside: Outside = "raise") -> Any:
-    _shape = shape_of(T, eta, radius)
-    return checked(_shape, flatten(T, _shape), flatten(eta, _shape), flatten(radius, _shape))
+    ):
+        return nan
+    return 0.16666666666666666 * T / (3.141592653589793 * eta * radius)
 
 
 def stokes_einstein(T: Any, eta: Any, radius: Any, outside: Outside = "raise") -> Any:
@@ -68,8 +45,7 @@ def stokes_einstein(T: Any, eta: Any, radius: Any, outside: Outside = "raise") -
     """
     if type(T) in REAL and type(eta) in REAL and type(radius) in REAL and outside in MODES:
         try:
-            _T, _eta, _radius = float(T), float(eta), float(radius)
-            value = formula(_T, _eta, _radius) if inside(_T, _eta, _radius) else nan
+            value = formula(float(T), float(eta), float(radius))
             if 0.0 <= value < inf:
                 return value
         except (ArithmeticError, ValueError):

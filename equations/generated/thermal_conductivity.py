@@ -1,12 +1,30 @@
 """Generated from the record and the form of thermal_conductivity. Do not edit: run `python -m equations.generate`."""
 
+from itertools import count
 from math import exp, inf, log, nan, sqrt
 from typing import Any
 
-from equations.dispatch import MODES, REAL, Outside, at, checked, evaluate, flatten, shape_of, store_all
+from equations.dispatch import MODES, REAL, Outside, compile_scalars, evaluate
+
+_calls_left = count(80971, -1).__next__
 
 
 def formula(rho: float, T: float, lambda_r: float) -> float:
+    if not _calls_left():
+        compile_scalars("thermal_conductivity")
+    if not (
+        rho >= 0.0
+        and lambda_r >= 7.0
+        and lambda_r <= 34.0
+        and T >= 0.3
+        and T <= 400.0
+        and rho <= 2.2
+        and T >= ((0.7392 + (2.7492 + 41.886 / lambda_r) / lambda_r) * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
+        and rho <= (0.6 if T > 10.0 else 2.2)
+        and rho <= 1.0079846083111428 * exp((0.083911 + 6.6135 / lambda_r) / lambda_r + (0.016574 + 2.0357 / lambda_r) * log(T))
+        and T >= (0.5 if rho > 0.02 else 0.3)
+    ):
+        return nan
     s = sqrt(T)
     x = 1.0 / (1.0 + s)
     z = log(x)
@@ -20,23 +38,19 @@ def formula(rho: float, T: float, lambda_r: float) -> float:
     return 1.171875 * s * exp(C + rise) / (1.7724538509055159 * Omega_K)
 
 
-def inside(rho: float, T: float, lambda_r: float) -> bool:
-    return (
+def at_defaults(rho: float, T: float) -> float:
+    if not _calls_left():
+        compile_scalars("thermal_conductivity")
+    if not (
         rho >= 0.0
-        and lambda_r >= 7.0
-        and lambda_r <= 34.0
         and T >= 0.3
         and T <= 400.0
         and rho <= 2.2
-        and T >= ((0.7392 + (2.7492 + 41.886 / lambda_r) / lambda_r) * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
+        and T >= (1.259175 * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
         and rho <= (0.6 if T > 10.0 else 2.2)
-        and rho <= 1.0079846083111428 * exp((0.083911 + 6.6135 / lambda_r) / lambda_r + (0.016574 + 2.0357 / lambda_r) * log(T))
+        and rho <= 1.0079846083111428 * exp(0.05291966666666666 + 0.18621566666666667 * log(T))
         and T >= (0.5 if rho > 0.02 else 0.3)
-    )
-
-
-def at_defaults(rho: float, T: float) -> float:
-    if not (rho >= 0.0 and T >= 0.3 and T <= 400.0 and rho <= 2.2 and T >= (1.259175 * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0) and rho <= (0.6 if T > 10.0 else 2.2) and rho <= 1.0079846083111428 * exp(0.05291966666666666 + 0.18621566666666667 * log(T)) and T >= (0.5 if rho > 0.02 else 0.3) and 12.0 >= 7.0 and 12.0 <= 34.0):
+    ):
         return nan
     s = sqrt(T)
     x = 1.0 / (1.0 + s)
@@ -47,27 +61,6 @@ def at_defaults(rho: float, T: float) -> float:
     C = phi * (3.595053698242156 + phi * (12.044974418970858 + phi * (-6.59210015586661 - 10.016855044587818 * phi)) + u * (-7.470926464568548 + phi * (-7.418473894143719 + 13.844741113161389 * phi) + u * (14.790201911084248 - 4.548420277216018 * phi + u * (-7.731258394772282 + 1.8096457173829852 * u))))
     rise = 1.3422765687678448 * (rho * rho) * exp(-(13.263278575597443 * (rho * rho))) / sqrt(0.013863925693832477 + (T / 1.2981170816987413 - 0.9320988544326626) ** 2)
     return 1.171875 * s * exp(C + rise) / (1.7724538509055159 * Omega_K)
-
-
-def state_at(_i: int, rho: Any, T: Any, lambda_r: Any) -> tuple[float, ...]:
-    return (at(rho, _i), at(T, _i), at(lambda_r, _i),)
-
-
-def store(_i: int, _out: Any, _keep_outside: bool, rho: Any, T: Any, lambda_r: Any) -> int:
-    (_rho, _T, _lambda_r,) = state_at(_i, rho, T, lambda_r)
-    value = formula(_rho, _T, _lambda_r)
-    _good = inside(_rho, _T, _lambda_r) & (value >= 0.0) & (value < inf)
-    _out[_i] = value if _good | _keep_outside else nan
-    return 0 if _good else 1
-
-
-def fill(_out: Any, _keep_outside: bool, rho: Any, T: Any, lambda_r: Any) -> int:
-    return store_all(_out.size, (_out, _keep_outside, rho, T, lambda_r))
-
-
-def in_numba(rho: Any, T: Any, lambda_r: Any = 12, outside: Outside = "raise") -> Any:
-    _shape = shape_of(rho, T, lambda_r)
-    return checked(_shape, flatten(rho, _shape), flatten(T, _shape), flatten(lambda_r, _shape))
 
 
 def thermal_conductivity(rho: Any, T: Any, lambda_r: Any = 12, outside: Outside = "raise") -> Any:
@@ -101,8 +94,7 @@ def thermal_conductivity(rho: Any, T: Any, lambda_r: Any = 12, outside: Outside 
     """
     if type(rho) in REAL and type(T) in REAL and type(lambda_r) in REAL and outside in MODES:
         try:
-            _rho, _T, _lambda_r = float(rho), float(T), float(lambda_r)
-            value = at_defaults(_rho, _T) if _lambda_r == 12.0 else formula(_rho, _T, _lambda_r) if inside(_rho, _T, _lambda_r) else nan
+            value = at_defaults(float(rho), float(T)) if lambda_r == 12 else formula(float(rho), float(T), float(lambda_r))
             if 0.0 <= value < inf:
                 return value
         except (ArithmeticError, ValueError):

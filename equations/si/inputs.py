@@ -34,7 +34,7 @@ def si_batch(given: Mapping[str, Any], may_be_zero: Collection[str] = ()) -> Bat
             first = int(np.argmin(allowed))
             raise DomainError(
                 f"{name} = {element(values, first):g} must be finite and {limit}"
-                + _position(batch, np.logical_not(allowed))
+                + batch.position(np.logical_not(allowed), "are refused")
             )
     return batch
 
@@ -47,14 +47,4 @@ def element(values: Any, index: int) -> float:
 def refuse(batch: Batch, refused: Any, reason: Callable[[int], str]) -> None:
     """Raise DomainError if any state is `refused`; `reason` explains the state at a flat index."""
     if np.any(refused):
-        raise DomainError(reason(int(np.argmax(refused))) + _position(batch, refused))
-
-
-def _position(batch: Batch, refused: Any) -> str:
-    if not batch.shape or not np.ndim(refused):
-        return ""
-    index = tuple(map(int, np.unravel_index(np.argmax(refused), batch.shape)))
-    return (
-        f" ({np.count_nonzero(refused):,} of {batch.size:,} states are refused;"
-        f" this is the first, at index {index[0] if len(index) == 1 else index})"
-    )
+        raise DomainError(reason(int(np.argmax(refused))) + batch.position(refused, "are refused"))

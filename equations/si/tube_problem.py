@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from equations.band import normal_score
+from equations.band import relative_width
 from equations.registry import catalog
 from equations.si.conductance import LAMINAR_REYNOLDS, Passage, Series, Shape, solve_series
 from equations.si.estimate import Estimate
@@ -25,8 +25,7 @@ class Problem:
     ) -> None:
         if outside not in ("raise", "nan"):
             raise ValueError(f"outside must be 'raise' or 'nan', not {outside!r}")
-        if isinstance(level, bool) or not isinstance(level, int | float) or not 0 < level < 1:
-            raise ValueError(f"level must lie between 0 and 1, such as 0.95, not {level!r}")
+        self._stretch = relative_width(level)
         names = [(f"length_{i + 1}", f"radius_{i + 1}") for i in range(len(shapes))]
         sizes = {
             n: x for pair, shape in zip(names, shapes, strict=True) for n, x in zip(pair, shape, strict=True)
@@ -86,7 +85,7 @@ class Problem:
 
     def factors(self, series: Series) -> tuple[Any, Any]:
         """What the conductance is multiplied by at the edges of its band."""
-        below, above = series.errors(self.level, normal_score(self.level) / normal_score(0.95))
+        below, above = series.errors(self.level, self._stretch)
         return np.exp(-below), np.exp(above)
 
     def solve(

@@ -32,7 +32,7 @@ def _limits(bulk: Record, train: Sample) -> tuple[Limit, ...]:
     """The bulk fluid's curved limits, the states that were simulated, and freezing, which walls promote."""
     states = Sample({name: train.inputs[name] for name in ("rho", "T")}, train.target)
     phase_limits = (
-        replace(limit, bound=tree.fold_constants(tree.substitute(limit.bound, {"lambda_r": 12})))
+        replace(limit, bound=tree.simplified(limit.bound, {"lambda_r": 12}))
         for limit in bulk.domain.limits
         if "lambda_r" in tree.names(limit.bound)
     )

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from equations.equation import LARGE_ARRAY, Equation
+from equations.equation import Equation
 from equations.registry import find
 from equations.tree import Floats
 from fluxforms.cli.quantities import parse_number
@@ -106,18 +106,12 @@ def _evaluate_table(equation: Equation, state: dict[str, Any], args: argparse.Na
 
 def _evaluate_rows(
     equation: Equation, inputs: dict[str, Any], rows: int, level: float
-) -> tuple[Floats, NDArray[np.object_]]:
-    """The value and the band's edges as three rows, and "ok" or the reason for each state."""
-    # In blocks that stay in numpy: compiling a kernel takes longer than millions of states do.
-    equation.never_compile()
-    results, status = np.empty((3, rows)), np.empty(rows, dtype=object)
-    status.fill("ok")
-    for start in range(0, rows, LARGE_ARRAY // 2):
-        block = slice(start, start + LARGE_ARRAY // 2)
-        part = {name: np.asarray(values[block]) for name, values in inputs.items()}
-        results[:, block] = equation.with_interval(**part, level=level, outside="nan")
-        if (refused := np.isnan(results[0, block])).any():
-            status[block][refused] = equation.reasons(**{name: x[refused] for name, x in part.items()})
+) -> tuple[tuple[Floats, ...], NDArray[np.object_]]:
+    """The value and the band's edges, and "ok" or the reason for each state."""
+    results = equation.with_interval(**inputs, level=level, outside="nan")
+    status = np.full(rows, "ok", dtype=object)
+    if (refused := np.isnan(results[0])).any():
+        status[refused] = equation.reasons(**{name: np.asarray(x)[refused] for name, x in inputs.items()})
     return results, status
 
 

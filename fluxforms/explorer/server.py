@@ -12,7 +12,6 @@ from types import ModuleType
 import streamlit as st
 from streamlit.logger import get_logger
 
-from equations import catalog
 from fluxforms.explorer.widgets import refusals
 
 PAGES = {
@@ -52,9 +51,6 @@ def _module(name: str) -> ModuleType:
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     """Load what the pages need before serving, so that no visitor waits for an import."""
-    for equation in catalog.values():
-        # A chart has a few hundred points, and the switch to a compiled kernel would stall it for seconds.
-        equation.never_compile()
     for name in PAGES:
         try:
             getattr(_module(name), "warm_up", lambda: None)()

@@ -7,11 +7,9 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from numba import njit, prange
-from numba.core.errors import TypingError
 
 from equations import DomainError, angelis_bulk, angelis_fluid, catalog, diffusion_bulk
-from equations.equation import LARGE_ARRAY
+from equations.filler import POINTS_BEFORE_COMPILING
 
 
 def test_the_first_result_loads_no_library():
@@ -69,7 +67,7 @@ def test_impossible_numbers_are_refused_by_name(rho):
     assert np.isnan(diffusion_bulk(rho, 1.0, outside="nan"))
 
 
-@pytest.mark.parametrize("size", [5, LARGE_ARRAY])
+@pytest.mark.parametrize("size", [5, POINTS_BEFORE_COMPILING])
 def test_an_arrays_error_names_value_limit_count_and_index(size):
     rho = np.full(size, 0.8)
     rho[[2, 4]] = 7.0
@@ -114,26 +112,17 @@ def test_functions_equations_and_errors_reach_other_processes():
         assert pickle.loads(pickle.dumps(function))(0.8, 1.0) == diffusion_bulk(0.8, 1.0)
 
 
-def test_scalars_in_compiled_code():
-    @njit
-    def total(rho):
-        result = 0.0
-        for i in prange(rho.size):
-            result += diffusion_bulk(rho[i], T=1)
-        return result
-
-    rho = np.linspace(0.75, 0.85, 7)
-    assert total(rho) == pytest.approx(diffusion_bulk(rho, 1).sum(), rel=1e-12)
-    with pytest.raises(DomainError, match="rho = 5 must be at most") as caught:
-        total(np.array([5.0]))
-    assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)
+@pytest.mark.parametrize("state", [(0.1, 2), (0.8, 1.0), (0.4, 1.5), (0.97, 0.7), (0.8, 5.0, 20)])
+def test_one_states_band_is_that_of_an_array(state):
+    equation = catalog["diffusion_bulk"]
+    expected = np.ravel(equation.with_interval(*([x] for x in state), level=0.8))
+    assert equation.with_interval(*state, level=0.8) == pytest.approx(expected, rel=1e-12)
 
 
-def test_arrays_names_and_options_in_compiled_code():
-    compiled = njit(lambda rho, T: angelis_fluid(rho, T, "toluene", outside="nan"))
-    rho, T = np.array([[0.8, 5.0]]), np.array([[1.0], [1.1]])
-    np.testing.assert_allclose(compiled(rho, T), angelis_fluid(rho, T, "toluene", outside="nan"), rtol=1e-12)
-    with pytest.raises(DomainError, match=r"rho = 5 .* index 1"):
-        njit(lambda rho: angelis_bulk(rho, 1.0))(np.array([0.8, 5.0]))
-    with pytest.raises(TypingError, match="outside must be written out"):
-        njit(lambda: angelis_bulk(0.8, 1.0, "clip"))()
+@pytest.mark.parametrize(
+    ("args", "kwargs", "message"),
+    [((0.8,), {}, "missing .* 'T'"), ((0.8, 1), {"rho": 1}, "multiple values"), ((0.8, 1), {"P": 1}, "'P'")],
+)
+def test_a_bands_wrong_arguments_are_named(args, kwargs, message):
+    with pytest.raises(TypeError, match=message):
+        catalog["diffusion_bulk"].interval(*args, **kwargs)

@@ -12,10 +12,7 @@ from hypothesis import strategies as st
 
 import equations
 from equations import catalog, generate
-from equations.equation import LARGE_ARRAY
-
-# The networks take too long to compile and to expand for every run of the tests.
-CLOSED_FORMS = [name for name in catalog if catalog[name].record.form.size < 2000]
+from equations.filler import POINTS_BEFORE_COMPILING
 
 
 def states(equation, count):
@@ -46,19 +43,20 @@ def test_each_has_a_public_function_a_source_and_a_true_docstring(name):
     assert (results.attempted, results.failed) == (1, 0)
 
 
-@pytest.mark.parametrize("name", CLOSED_FORMS)
-def test_scalar_numpy_numba_and_sympy_agree(name):
+@pytest.mark.parametrize("name", catalog)
+def test_scalar_numpy_machine_code_and_sympy_agree(name):
     equation = catalog[name]
-    columns = states(equation, LARGE_ARRAY)
+    columns = states(equation, POINTS_BEFORE_COMPILING)
     compiled = equation(*columns, outside="nan")
     inside = ~np.isnan(compiled)
     assert inside.sum() > 100
     assert (compiled[inside] >= 0).all() and np.isfinite(compiled[inside]).all()
 
     few = [column[:400] for column in columns]
-    scalars = [
-        equation(*state, outside="nan") for state in zip(*(column.tolist() for column in few), strict=True)
-    ]
+    own, rows = equations.Equation(equation.record), list(zip(*(x.tolist() for x in few), strict=True))
+    scalars = [own(*state, outside="nan") for state in rows]
+    own.compile_scalars()
+    np.testing.assert_allclose([own(*state, outside="nan") for state in rows], scalars, rtol=1e-12)
     interpreted = equations.Equation(equation.record)(*few, outside="nan")
     np.testing.assert_allclose(scalars, compiled[:400], rtol=1e-10)
     np.testing.assert_allclose(interpreted, compiled[:400], rtol=1e-10)
@@ -70,6 +68,10 @@ def test_scalar_numpy_numba_and_sympy_agree(name):
         np.testing.assert_allclose(
             usual, equations.Equation(equation.record)(*given, outside="nan"), rtol=1e-10
         )
+        if not equation.record.form.is_large:
+            np.testing.assert_allclose(usual, equation(*given, outside="nan"), rtol=1e-10)
+    if equation.record.form.is_large:
+        return
 
     numbers = [
         np.array([v.choices.index(x) for x in column]) if v.choices else column

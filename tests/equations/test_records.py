@@ -41,7 +41,7 @@ def value_of(expression):
 def test_printed_python_computes_the_tree(expression):
     expected = value_of(expression)
     functions = {name: getattr(math, name) for name in ("exp", "log", "sqrt", "tanh", "pow")}
-    source = python_source(tree.fold_constants(expression))
+    source = python_source(tree.simplified(expression, {}))
     assert eval(source, functions | POINT) == pytest.approx(expected, rel=1e-9)
 
 

@@ -82,7 +82,7 @@ def cases(request):
     """Each equation with states, as numbers, and the library's value or NaN for each."""
     found = []
     networks = request.param == "networks"
-    shipped = [equation for equation in catalog.values() if (equation.record.form.size > 2000) == networks]
+    shipped = [equation for equation in catalog.values() if equation.record.form.is_large == networks]
     for equation in shipped if networks else (*shipped, network(), long_sum(), awkward()):
         rng, columns = np.random.default_rng(3), {}
         for variable in equation.inputs:

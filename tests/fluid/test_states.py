@@ -153,7 +153,7 @@ def test_arrays_keep_their_shape_and_mark_refused_states(fluid):
     d = fluid("toluene").diffusion(T=[[150], [300], [450]], P=[1e5, 1e7], outside="nan")
     assert d.phase.tolist() == [["", ""], ["liquid", "liquid"], ["gas", "liquid"]]
     assert np.isnan(d.value[0]).all() and "melting" in d.reason[0, 1] and (d.reason[1:] == "").all()
-    with pytest.raises(DomainError, match=r"1 of 3 states are refused; this is the first, at index 2"):
+    with pytest.raises(DomainError, match=r"1 of 3 points are refused; this is the first, at index 2"):
         fluid("toluene").viscosity(T=[300, 310, 150], P=1e5)
     assert fluid("toluene").diffusion(T=[], P=1e5).value.shape == (0,)
 

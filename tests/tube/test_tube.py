@@ -90,7 +90,7 @@ def test_a_molecular_conductance_and_a_pump_add_as_resistances():
     ("state", "message"),
     [
         ({"P1": 1e5}, r"\(Re ≈ 1[12]0,000\) is turbulent"),
-        ({"P1": [1, 1e5, 1e5]}, "2 of 3 states are refused; this is the first, at index 1"),
+        ({"P1": [1, 1e5, 1e5]}, "2 of 3 points are refused; this is the first, at index 1"),
         ({"P1": -1}, "P1 = -1 must be finite and at least 0"),
         ({"P1": np.nan}, "P1 = nan"),
         ({"T": 20}, "T = 20 K is outside the data for air"),

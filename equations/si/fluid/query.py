@@ -6,13 +6,12 @@ The checks are written with operators that suit both.
 
 import math
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 import numpy as np
 
 from equations.arrays import Batch
-from equations.band import normal_score
+from equations.band import relative_width
 from equations.dispatch import REAL, DomainError
 from equations.si.fluid.results import FluidEstimate
 from equations.si.fluid.states import States
@@ -22,14 +21,6 @@ from equations.si.inputs import element, refuse, unchecked_batch
 _MELTING_SLACK = 0.05
 _QUALITIES = {"liquid": 0.0, "vapor": 1.0, "vapour": 1.0, "gas": 1.0}
 _PHASES = ("gas", "liquid", "supercritical", "")
-
-
-@cache
-def band_scale(level: float) -> float:
-    """A band's width at this level, relative to the 95 % band."""
-    if isinstance(level, bool) or not isinstance(level, int | float) or not 0 < level < 1:
-        raise ValueError(f"level must lie between 0 and 1, such as 0.95, not {level!r}")
-    return normal_score(level) / normal_score(0.95)
 
 
 class Query:
@@ -178,7 +169,7 @@ class Query:
     ) -> FluidEstimate:
         """The answer, whose 95 % band reaches `spread` either way in the logarithm."""
         phase, reason = self.finish()
-        factor = math.e ** (spread * band_scale(level))
+        factor = math.e ** (spread * relative_width(level))
         shaped = self.shaped
         low, high = shaped(value / factor, "low"), shaped(value * factor, "high")
         return FluidEstimate(shaped(value, name), low, high, unit, method, level, phase, reason)
