@@ -58,6 +58,8 @@ class Batch:
 
     @classmethod
     def of(cls, inputs: Sequence[Variable], arguments: Sequence[Any]) -> "Batch":
+        if dispatch.REAL.issuperset(map(type, arguments)) and not any(v.choices for v in inputs):
+            return cls({v.name: float(x) for v, x in zip(inputs, arguments, strict=True)}, (), 1, None)
         arrays = {
             variable.name: choice_indices(variable, given)
             if variable.choices

@@ -28,10 +28,9 @@ class Filler:
     def __call__(self, batch: Batch, checked: bool) -> tuple[Floats, bool]:
         """The value at each point, and whether any is NaN, as a refused one is if `checked`."""
         out = np.empty(batch.size)
-        if batch.size > 1:
-            self._points_left -= batch.size + _POINTS_PER_CALL
-            if self._points_left < 0:
-                return out, self._with_machine_code(out, batch, checked)
+        self._points_left -= batch.size + _POINTS_PER_CALL
+        if self._points_left < 0 < batch.size:
+            return out, self._with_machine_code(out, batch, checked)
         return out, self._with_numpy(out, batch, checked)
 
     def _with_machine_code(self, out: Floats, batch: Batch, checked: bool) -> bool:

@@ -28,6 +28,8 @@ from equations.dispatch import MODES, REAL, Outside, {hooks}
             value = {call}
             if 0.0 <= value < inf:
                 return value
+            if outside == "nan":
+                return nan
         except (ArithmeticError, ValueError):
             pass
     return evaluate("{name}", ({names},), outside)

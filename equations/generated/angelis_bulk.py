@@ -54,6 +54,8 @@ def angelis_bulk(rho: Any, T: Any, outside: Outside = "raise") -> Any:
             value = formula(float(rho), float(T))
             if 0.0 <= value < inf:
                 return value
+            if outside == "nan":
+                return nan
         except (ArithmeticError, ValueError):
             pass
     return evaluate("angelis_bulk", (rho, T,), outside)

@@ -66,6 +66,8 @@ def angelis_confined(rho: Any, T: Any, H: Any, outside: Outside = "raise") -> An
             value = formula(float(rho), float(T), float(H))
             if 0.0 <= value < inf:
                 return value
+            if outside == "nan":
+                return nan
         except (ArithmeticError, ValueError):
             pass
     return evaluate("angelis_confined", (rho, T, H,), outside)

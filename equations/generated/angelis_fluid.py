@@ -66,6 +66,8 @@ def angelis_fluid(rho: Any, T: Any, fluid: Any, outside: Outside = "raise") -> A
             value = formula(float(rho), float(T), CHOICES[fluid])
             if 0.0 <= value < inf:
                 return value
+            if outside == "nan":
+                return nan
         except (ArithmeticError, ValueError):
             pass
     return evaluate("angelis_fluid", (rho, T, fluid,), outside)

@@ -229,6 +229,8 @@ def chaparro_viscosity(rho: Any, T: Any, lambda_r: Any = 12, outside: Outside = 
             value = formula(float(rho), float(T), float(lambda_r))
             if 0.0 <= value < inf:
                 return value
+            if outside == "nan":
+                return nan
         except (ArithmeticError, ValueError):
             pass
     return evaluate("chaparro_viscosity", (rho, T, lambda_r,), outside)

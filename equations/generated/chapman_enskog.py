@@ -50,6 +50,8 @@ def chapman_enskog(rho: Any, T: Any, outside: Outside = "raise") -> Any:
             value = formula(float(rho), float(T))
             if 0.0 <= value < inf:
                 return value
+            if outside == "nan":
+                return nan
         except (ArithmeticError, ValueError):
             pass
     return evaluate("chapman_enskog", (rho, T,), outside)

@@ -94,6 +94,8 @@ def diffusion_bulk(rho: Any, T: Any, lambda_r: Any = 12, outside: Outside = "rai
             value = at_defaults(float(rho), float(T)) if lambda_r == 12 else formula(float(rho), float(T), float(lambda_r))
             if 0.0 <= value < inf:
                 return value
+            if outside == "nan":
+                return nan
         except (ArithmeticError, ValueError):
             pass
     return evaluate("diffusion_bulk", (rho, T, lambda_r,), outside)

@@ -72,6 +72,8 @@ def diffusion_confined(rho: Any, T: Any, H: Any, outside: Outside = "raise") -> 
             value = formula(float(rho), float(T), float(H))
             if 0.0 <= value < inf:
                 return value
+            if outside == "nan":
+                return nan
         except (ArithmeticError, ValueError):
             pass
     return evaluate("diffusion_confined", (rho, T, H,), outside)

@@ -78,6 +78,8 @@ def dilute_viscosity(T: Any, lambda_r: Any = 12, outside: Outside = "raise") -> 
             value = at_defaults(float(T)) if lambda_r == 12 else formula(float(T), float(lambda_r))
             if 0.0 <= value < inf:
                 return value
+            if outside == "nan":
+                return nan
         except (ArithmeticError, ValueError):
             pass
     return evaluate("dilute_viscosity", (T, lambda_r,), outside)

@@ -106,6 +106,8 @@ def finite_size_correction(rho: Any, T: Any, n_particles: Any, lambda_r: Any = 1
             value = at_defaults(float(rho), float(T), float(n_particles)) if lambda_r == 12 else formula(float(rho), float(T), float(n_particles), float(lambda_r))
             if 0.0 <= value < inf:
                 return value
+            if outside == "nan":
+                return nan
         except (ArithmeticError, ValueError):
             pass
     return evaluate("finite_size_correction", (rho, T, n_particles, lambda_r,), outside)

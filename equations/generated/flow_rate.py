@@ -74,6 +74,8 @@ def flow_rate(p: Any, l: Any, delta: Any, outside: Outside = "raise") -> Any:
             value = formula(float(p), float(l), float(delta))
             if 0.0 <= value < inf:
                 return value
+            if outside == "nan":
+                return nan
         except (ArithmeticError, ValueError):
             pass
     return evaluate("flow_rate", (p, l, delta,), outside)

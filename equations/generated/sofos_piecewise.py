@@ -53,6 +53,8 @@ def sofos_piecewise(p: Any, l: Any, delta: Any, outside: Outside = "raise") -> A
             value = formula(float(p), float(l), float(delta))
             if 0.0 <= value < inf:
                 return value
+            if outside == "nan":
+                return nan
         except (ArithmeticError, ValueError):
             pass
     return evaluate("sofos_piecewise", (p, l, delta,), outside)

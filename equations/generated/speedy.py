@@ -51,6 +51,8 @@ def speedy(rho: Any, T: Any, outside: Outside = "raise") -> Any:
             value = formula(float(rho), float(T))
             if 0.0 <= value < inf:
                 return value
+            if outside == "nan":
+                return nan
         except (ArithmeticError, ValueError):
             pass
     return evaluate("speedy", (rho, T,), outside)

@@ -48,6 +48,8 @@ def stokes_einstein(T: Any, eta: Any, radius: Any, outside: Outside = "raise") -
             value = formula(float(T), float(eta), float(radius))
             if 0.0 <= value < inf:
                 return value
+            if outside == "nan":
+                return nan
         except (ArithmeticError, ValueError):
             pass
     return evaluate("stokes_einstein", (T, eta, radius,), outside)

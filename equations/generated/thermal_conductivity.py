@@ -97,6 +97,8 @@ def thermal_conductivity(rho: Any, T: Any, lambda_r: Any = 12, outside: Outside 
             value = at_defaults(float(rho), float(T)) if lambda_r == 12 else formula(float(rho), float(T), float(lambda_r))
             if 0.0 <= value < inf:
                 return value
+            if outside == "nan":
+                return nan
         except (ArithmeticError, ValueError):
             pass
     return evaluate("thermal_conductivity", (rho, T, lambda_r,), outside)

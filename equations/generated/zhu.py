@@ -52,6 +52,8 @@ def zhu(rho: Any, T: Any, outside: Outside = "raise") -> Any:
             value = formula(float(rho), float(T))
             if 0.0 <= value < inf:
                 return value
+            if outside == "nan":
+                return nan
         except (ArithmeticError, ValueError):
             pass
     return evaluate("zhu", (rho, T,), outside)

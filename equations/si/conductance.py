@@ -11,12 +11,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from equations.generated import flow_rate
 from equations.registry import catalog
+from equations.si.elementwise import any_of, larger, smaller, where
 from equations.si.gas import GasState
 
 LAMINAR_REYNOLDS = 2300.0
 
 _ROOT_PI = float(np.sqrt(np.pi))
+_ONE = np.float64(1)  # Unlike Python's, numpy's floats divide by zero as its arrays do.
 _MONATOMIC = 5 / 3
 # W is linear in 1 - p here, so that W / (1 - p) is also the limit at equal pressures.
 _HIGHEST_P = 1 - 2.0**-33
@@ -47,7 +50,7 @@ class Shape(NamedTuple):
 def isentropic_flow(p: Any, gamma: Any) -> Any:
     """W of an ideal nozzle, which chokes below the critical pressure ratio."""
     exponent = 1 - 1 / gamma
-    ln_p = np.maximum(np.log(np.maximum(p, 1e-3)), np.log(2 / (gamma + 1)) / exponent)
+    ln_p = larger(np.log(larger(p, 1e-3)), np.log(2 / (gamma + 1)) / exponent)
     return np.exp(ln_p / gamma) * np.sqrt(-4 * np.pi / exponent * np.expm1(exponent * ln_p))
 
 
@@ -56,9 +59,9 @@ def _rough_flow(p: Any, l: Any, delta: Any) -> Any:
 
     Never an answer: it leads root finders back into the domain, and gives a refusal its Reynolds number.
     """
-    friction = (4 * l + 1.5 * np.pi) / (_ROOT_PI * np.maximum(delta, 1e-100) * (1 - p * p) / 2)
+    friction = (4 * l + 1.5 * np.pi) / (_ROOT_PI * larger(delta, 1e-100) * (1 - p * p) / 2)
     inertia = 1 / (_SHARP_ORIFICE * isentropic_flow(p, _MONATOMIC))
-    return np.maximum(2 / (friction + np.hypot(friction, 2 * inertia)), (1 - p) / (1 + 3 * l / 8))
+    return larger(2 / (friction + np.hypot(friction, 2 * inertia)), (1 - p) / (1 + 3 * l / 8))
 
 
 class Passage:
@@ -66,14 +69,14 @@ class Passage:
 
     def __init__(self, shape: Shape, gas: GasState, first: Any, second: Any) -> None:
         self.shape, self.gas = shape, gas
-        self.upstream = np.maximum(first, second)
-        self.ratio = np.where(self.upstream > 0, np.minimum(first, second) / self.upstream, 1.0)
-        self.p, self.l = np.minimum(self.ratio, _HIGHEST_P), shape.length / shape.radius
+        self.upstream = larger(first, second)
+        self.ratio = where(self.upstream > 0, smaller(first, second) / self.upstream, _ONE)
+        self.p, self.l = smaller(self.ratio, _HIGHEST_P), shape.length / shape.radius
         self.delta = shape.radius * self.upstream / (gas.viscosity * gas.speed)
         self.mach_error: Any = 0.0
         self._evaluate(self.p, self.delta)
         self.monatomic = self.kinetic
-        if self.outside.any():
+        if any_of(self.outside):
             self._evaluate_similar()
         # The heat-capacity ratio acts through inertia alone: molecular and viscous flow are isothermal.
         # 16 l is Poiseuille's loss against that of the outflow; 4 follows an orifice's own rise with δ.
@@ -86,8 +89,10 @@ class Passage:
 
     def _evaluate(self, p: Any, delta: Any) -> None:
         # Plain floats where they can be, for the equation's fast path.
-        self.state = tuple(x if np.ndim(x) else float(x) for x in (p, self.l, delta))
-        self.kinetic = catalog["flow_rate"](*self.state, outside="nan")
+        self.state: tuple[Any, ...] = tuple(
+            x if type(x) is np.ndarray and x.ndim else float(x) for x in (p, self.l, delta)
+        )
+        self.kinetic = _ONE * flow_rate(*self.state, outside="nan")  # type: ignore[misc]
         self.outside = np.isnan(self.kinetic)
 
     def _evaluate_similar(self) -> None:
@@ -98,7 +103,7 @@ class Passage:
         scale = self.delta / _DENSEST
         drop = (1 - self.ratio) * (1 + self.ratio) * scale**2
         similar = self.outside & (scale > 1) & (drop <= _LARGEST_SIMILAR_DROP)
-        p = np.where(similar, np.minimum(np.sqrt(np.maximum(1 - drop, 0)), _HIGHEST_P), self.p)
+        p = np.where(similar, smaller(np.sqrt(larger(1 - drop, 0)), _HIGHEST_P), self.p)
         self._evaluate(p, np.where(similar, _DENSEST, self.delta))
         factor = np.where(similar, scale * (1 - self.p) * (1 + self.p) / ((1 - p) * (1 + p)), 1.0)
         self.monatomic = np.where(
@@ -122,10 +127,9 @@ class Passage:
     def errors(self, level: float, stretch: float) -> tuple[Any, Any]:
         """How far ln(conductance) may lie below and above, where `stretch` takes 95 % to `level`."""
         p, l, delta = self.state
-        equation = catalog["flow_rate"]
-        values = {"p": p, "l": l, "delta": delta, "value": np.asarray(self.kinetic)}
-        low, high = equation.band.interval(values, level)
-        thicker = equation(p, l, delta * (1 - _VISCOSITY_ERROR), outside="extrapolate")
+        values = {"p": p, "l": l, "delta": delta, "value": self.kinetic}
+        low, high = catalog["flow_rate"].band.interval(values, level)
+        thicker = flow_rate(p, l, delta * (1 - _VISCOSITY_ERROR), outside="extrapolate")
         mapping = stretch**2 * (
             (thicker / self.kinetic - 1) ** 2
             + (_POTENTIAL_ERROR * self.mean_delta / (0.5 + self.mean_delta)) ** 2
@@ -199,13 +203,13 @@ def solve_series(shapes: Sequence[Shape], gas: GasState, first: Any, last: Any) 
         passages = [Passage(shape, gas, *pressures[i : i + 2]) for i, shape in enumerate(shapes)]
         whole = [1 / passage.conductance for passage in passages]
         reliefs = [
-            np.minimum(ends / (passage.aperture * (1 + _SAMPSON * passage.mean_delta)), resistance)
+            smaller(ends / (passage.aperture * (1 + _SAMPSON * passage.mean_delta)), resistance)
             for ends, passage, resistance in zip(wide_ends, passages, whole, strict=True)
         ]
         steps = [w - relief - old for w, relief, old in zip(whole, reliefs, resistances, strict=True)]
         resistances = [old + _SERIES_DAMPING * step for old, step in zip(resistances, steps, strict=True)]
         change = sum(map(np.abs, steps)) / total
-        if not np.any(change > _SERIES_TOLERANCE):
+        if not any_of(change > _SERIES_TOLERANCE):
             break
     # The sweeps can circle the step between the form and its rough stand-in, at the domain's edge.
     return Series(passages, pressures, resistances, reliefs, unsettled=change > _SERIES_ACCEPTED)

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from equations.si.elementwise import where
 from equations.si.substances import AIR, Substance, find_substance
 
 GAS_CONSTANT = 8.314462618
@@ -75,7 +76,7 @@ class Gas:
     def at(self, T: Any) -> GasState:
         """The properties at temperatures in kelvin; NaN outside the table."""
         position = np.log(T / self.coldest) * ((_NODES - 1) / np.log(self.hottest / self.coldest))
-        position = np.where((self.coldest <= T) & (self.hottest >= T), position, np.nan)
+        position = where((self.coldest <= T) & (self.hottest >= T), position, np.nan)
         node = np.fmin(position, _NODES - 2).astype(np.intp)
         share = position - node
         columns = _columns(self)

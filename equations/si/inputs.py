@@ -9,6 +9,7 @@ import numpy as np
 from equations.arrays import Batch
 from equations.dispatch import DomainError
 from equations.form import Variable
+from equations.si.elementwise import any_of, element
 from equations.si.estimate import Estimate
 
 _variable = cache(Variable)
@@ -39,12 +40,7 @@ def si_batch(given: Mapping[str, Any], may_be_zero: Collection[str] = ()) -> Bat
     return batch
 
 
-def element(values: Any, index: int) -> float:
-    """One state's value, from a flat array or a number that all states share."""
-    return float(values[index] if np.ndim(values) else values)
-
-
 def refuse(batch: Batch, refused: Any, reason: Callable[[int], str]) -> None:
     """Raise DomainError if any state is `refused`; `reason` explains the state at a flat index."""
-    if np.any(refused):
+    if any_of(refused):
         raise DomainError(reason(int(np.argmax(refused))) + batch.position(refused, "are refused"))

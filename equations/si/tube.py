@@ -12,8 +12,9 @@ from typing import Any, Literal
 import numpy as np
 
 from equations.si.conductance import Series, Shape
+from equations.si.elementwise import element, larger, where
 from equations.si.estimate import Estimate
-from equations.si.inputs import element, si_batch
+from equations.si.inputs import si_batch
 from equations.si.tube_problem import Problem
 
 ROOM_TEMPERATURE = 293.15
@@ -87,9 +88,9 @@ class Line:
         drop, density = P1 - P2, 2 / problem.state.speed**2
         knudsen, reynolds, resistance = series.passages[0].knudsen, series.passages[0].reynolds, 0.0
         for passage, own in zip(series.passages, series.resistances, strict=True):
-            knudsen = np.where(own > resistance, passage.knudsen, knudsen)
-            reynolds, resistance = np.maximum(reynolds, passage.reynolds), np.maximum(resistance, own)
-        regime = _REGIMES[(knudsen >= VISCOUS_KNUDSEN).astype(np.intp) + (knudsen > MOLECULAR_KNUDSEN)]
+            knudsen = where(own > resistance, passage.knudsen, knudsen)
+            reynolds, resistance = larger(reynolds, passage.reynolds), larger(resistance, own)
+        regime = _REGIMES[1 * (knudsen >= VISCOUS_KNUDSEN) + (knudsen > MOLECULAR_KNUDSEN)]
         return Flow(
             mass_flow=problem.estimate("mass_flow", "kg/s", *(c * (drop * density) for c in conductances)),
             throughput=problem.estimate("throughput", "Pa·m³/s", *(c * drop for c in conductances)),

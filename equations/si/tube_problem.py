@@ -9,12 +9,14 @@ import numpy as np
 from equations.band import relative_width
 from equations.registry import catalog
 from equations.si.conductance import LAMINAR_REYNOLDS, Passage, Series, Shape, solve_series
+from equations.si.elementwise import any_of, element, larger, smaller
 from equations.si.estimate import Estimate
 from equations.si.gas import MAX_NON_IDEALITY, MAX_PRESSURE, find_gas
-from equations.si.inputs import element, refuse, si_batch
+from equations.si.inputs import refuse, si_batch
 
 _MAY_BE_ZERO = ("P1", "P2")
 _SOLVED = 1e-6
+_X_TOLERANCE = 1e-10
 
 
 class Problem:
@@ -32,7 +34,9 @@ class Problem:
         }
         self.batch = si_batch({**given, **sizes}, (*_MAY_BE_ZERO, "length", *(pair[0] for pair in names)))
         # numpy's floats, which divide by zero as its arrays do.
-        self.values = {name: np.asarray(x)[()] for name, x in self.batch.values.items()}
+        self.values = {
+            name: np.float64(x) if type(x) is float else x for name, x in self.batch.values.items()
+        }
         self.shapes = [Shape(self.values[length], self.values[radius]) for length, radius in names]
         self.level, self._raises, self._refused = level, outside == "raise", np.False_
         self.gas, T = find_gas(gas), self.values["T"]
@@ -67,7 +71,7 @@ class Problem:
 
     def check(self, series: Series) -> None:
         """Refuse a gas that is not ideal, turbulent flow, and states outside the domain of `flow_rate`."""
-        highest, limit = np.maximum(series.pressures[0], series.pressures[-1]), self.state.max_pressure
+        highest, limit = larger(series.pressures[0], series.pressures[-1]), self.state.max_pressure
 
         def too_dense(i: int) -> str:
             return (
@@ -113,38 +117,61 @@ class Problem:
     def _root(
         self, trial: Callable[[Any], tuple[Series, Any]], bracket: tuple[float, float], factor: Any
     ) -> Any:
-        from scipy.optimize.elementwise import find_root
-
         def excess(x: Any) -> Any:
-            series, needed = trial(x if self.batch.size > 1 else x[0])
-            return np.atleast_1d(np.log(factor * series.conductance / needed))
+            series, needed = trial(x)
+            return np.log(factor * series.conductance / needed)
 
-        def excess_of_open(x: Any, index: Any) -> Any:
-            # scipy passes only the states that have yet to converge.
-            every[index] = x
-            return excess(every)[index]
-
-        every = np.full(self.batch.size, bracket[0], dtype=float)
-        result = find_root(
-            excess_of_open,
-            (every.copy(), np.full_like(every, bracket[1])),
-            args=(np.arange(self.batch.size),),
-            tolerances={"xatol": 1e-10, "fatol": 1e-9},
+        return (
+            _one_root(excess, bracket) if self.batch.size == 1 else _roots(excess, bracket, self.batch.size)
         )
-        beyond = np.where(result.f_bracket[0] > 0, -np.inf, np.inf)
-        x = np.where(result.status == -1, beyond, result.x)
-        return x if self.batch.size != 1 else x[0]
 
     def shaped(self, values: Any, name: str, missing: Any = np.nan) -> Any:
         """A result in the form that the inputs came in, with `missing` for the refused states."""
-        if np.shape(values) != (self.batch.size,) or self._refused.any():
+        if not self.batch.shape:
+            return missing if self._refused else values if isinstance(values, str) else float(values)
+        if np.shape(values) != (self.batch.size,) or any_of(self._refused):
             values = np.where(self._refused | np.zeros(self.batch.size, bool), missing, values)
         return self.batch.shaped(values, name)
 
     def estimate(self, name: str, unit: str, value: Any, one_edge: Any, other_edge: Any) -> Estimate:
-        low, high = np.minimum(one_edge, other_edge), np.maximum(one_edge, other_edge)
+        low, high = smaller(one_edge, other_edge), larger(one_edge, other_edge)
         parts = self.shaped(value, name), self.shaped(low, "low"), self.shaped(high, "high")
         return Estimate(*parts, unit, self.method, self.level)
+
+
+def _one_root(rising: Callable[[Any], Any], bracket: tuple[float, float]) -> Any:
+    """As `_roots`, whose bookkeeping for one state takes longer than the function does."""
+    from scipy.optimize import brentq
+
+    def bounded(x: float) -> float:
+        return float(smaller(larger(rising(np.float64(x)), -1e3), 1e3))
+
+    low, high = map(bounded, bracket)
+    if low > 0 or high < 0:
+        return np.float64(-np.inf if low > 0 else np.inf)
+    try:
+        return np.float64(brentq(bounded, *bracket, xtol=_X_TOLERANCE, disp=False))
+    except ValueError:  # The function gave NaN.
+        return np.float64(np.nan)
+
+
+def _roots(rising: Callable[[Any], Any], bracket: tuple[float, float], count: int) -> Any:
+    """Where each element of the function is 0; -inf or inf if that lies beyond the bracket."""
+    from scipy.optimize.elementwise import find_root
+
+    def of_open(x: Any, index: Any) -> Any:
+        # scipy passes only the states that have yet to converge.
+        every[index] = x
+        return rising(every)[index]
+
+    every = np.full(count, bracket[0], dtype=float)
+    result = find_root(
+        of_open,
+        (every.copy(), np.full_like(every, bracket[1])),
+        args=(np.arange(count),),
+        tolerances={"xatol": _X_TOLERANCE, "fatol": 1e-9},
+    )
+    return np.where(result.status == -1, np.where(result.f_bracket[0] > 0, -np.inf, np.inf), result.x)
 
 
 def _tube(passage: Passage, i: int) -> str:

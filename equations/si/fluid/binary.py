@@ -3,11 +3,11 @@
 import math
 from typing import Any
 
+from equations.si.elementwise import element
 from equations.si.fluid import mapping
 from equations.si.fluid.constants import AVOGADRO, BOLTZMANN, Constants
 from equations.si.fluid.model import Model, reduced_value
 from equations.si.fluid.query import Query
-from equations.si.inputs import element
 
 METHOD = "Chapman–Enskog for a dilute gas, with the Lorentz–Berthelot rules"
 _RULES_ERROR = 0.04

@@ -40,7 +40,6 @@ class Fluid:
 
     def _begin(self, entry: Entry, measurements: dict[str, Rows]) -> None:
         self._entry, self._measurements = entry, measurements
-        self._chosen: dict[tuple[str, str], Model | None] = {}
         self.constants = entry.constants
         self.name, self.cas, self.molar_mass = (
             entry.constants.name,
@@ -85,6 +84,9 @@ class Fluid:
     ) -> State:
         """The pressure, density and phase that the other methods use."""
         query = self._query(T, P, mass_density, molar_density, outside)
+        return query.answered(lambda: self._state(query, saturated))
+
+    def _state(self, query: Query, saturated: str | None) -> State:
         query.locate(self._states, saturated)
         phase, reason = query.finish()
         found = {"T": query.T, "P": query.P, "molar_density": query.density}
@@ -107,7 +109,7 @@ class Fluid:
     ) -> FluidEstimate:
         """The self-diffusion coefficient in m²/s; with `width`, that of a liquid along a slit."""
         query = self._query(T, P, mass_density, molar_density, outside, width)
-        return self._estimate("diffusion", query, saturated, method, level)
+        return query.answered(lambda: self._estimate("diffusion", query, saturated, method, level))
 
     def viscosity(
         self,
@@ -123,7 +125,7 @@ class Fluid:
     ) -> FluidEstimate:
         """The dynamic viscosity in Pa·s."""
         query = self._query(T, P, mass_density, molar_density, outside)
-        return self._estimate("viscosity", query, saturated, method, level)
+        return query.answered(lambda: self._estimate("viscosity", query, saturated, method, level))
 
     def thermal_conductivity(
         self,
@@ -139,7 +141,7 @@ class Fluid:
     ) -> FluidEstimate:
         """The thermal conductivity in W/(m·K)."""
         query = self._query(T, P, mass_density, molar_density, outside)
-        return self._estimate("thermal_conductivity", query, saturated, method, level)
+        return query.answered(lambda: self._estimate("thermal_conductivity", query, saturated, method, level))
 
     def diffusion_in(
         self, other: "str | Fluid", *, T: Any, P: Any, level: float = 0.95, outside: Outside = "raise"
@@ -148,10 +150,14 @@ class Fluid:
         other = other if isinstance(other, Fluid) else Fluid(other)
         query = Query(f"{self.name} in {other.name}", {"T": T, "P": P}, outside)
         first, second = ((fluid.constants, fluid.model("diffusion")) for fluid in (self, other))
-        value, spread = binary.binary_diffusion(query, first, second)
-        return query.estimate(
-            value, spread, "binary_diffusion", mapping.UNITS["diffusion"], binary.METHOD, level
-        )
+
+        def estimate() -> FluidEstimate:
+            value, spread = binary.binary_diffusion(query, first, second)
+            return query.estimate(
+                value, spread, "binary_diffusion", mapping.UNITS["diffusion"], binary.METHOD, level
+            )
+
+        return query.answered(estimate)
 
     def _query(self, T: Any, P: Any, mass: Any, molar: Any, outside: str, width: Any = None) -> Query:
         given = {"T": T}
@@ -194,9 +200,9 @@ class Fluid:
         """The model that `method` asks for, or None for the reference correlation."""
         if method not in METHODS:
             raise ValueError(f"method must be one of {', '.join(map(repr, METHODS))}, not {method!r}")
-        if (quantity, method) not in self._chosen:
-            self._chosen[quantity, method] = self._build(quantity, method)
-        return self._chosen[quantity, method]
+        if (quantity, method) not in (chosen := self._entry.chosen):
+            chosen[quantity, method] = self._build(quantity, method)
+        return chosen[quantity, method]
 
     def _build(self, quantity: str, method: str) -> Model | None:
         own = self._entry.models.get(quantity)

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from equations.si.fluid.constants import LIQUID_FRACTION, Constants
+from equations.si.gas import GAS_CONSTANT
 from equations.si.substances import AIR, Substance
 
 _NON_METALS = {"H", "D", "B", "C", "N", "O", "F", "Si", "P", "S", "Cl", "Ge", "As", "Se", "Br", "I"}
@@ -176,7 +177,7 @@ def liquid_constants(
 
     compressibility = max(0.29056 - 0.08775 * omega, 0.2)
     coefficients = np.array(
-        [math.log(Pc / (8.314462618 * Tc * compressibility)), -math.log(compressibility), 0]
+        [math.log(Pc / (GAS_CONSTANT * Tc * compressibility)), -math.log(compressibility), 0]
     )
     if densities:
         T, density = np.array(densities).T

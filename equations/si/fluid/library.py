@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,7 +13,7 @@ from equations.si.fluid import handbook, mapping
 from equations.si.fluid.constants import Constants
 from equations.si.fluid.model import Errors, Model, equation_named
 from equations.si.fluid.routes import Calibration
-from equations.si.substances import find_substance
+from equations.si.substances import Substance, find_substance
 
 PATH = Path(__file__).with_name("parameters.json")
 VERSION = 1
@@ -26,6 +26,8 @@ class Entry:
     constants: Constants
     models: Mapping[str, Model] = field(default_factory=dict)
     reference_errors: Mapping[str, Errors] = field(default_factory=dict)
+    # The model for each quantity and method that has been asked for: some take a fit to make.
+    chosen: dict[tuple[str, str], Model | None] = field(default_factory=dict, init=False, compare=False)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -94,16 +96,23 @@ def names(fitted: bool) -> list[str]:
 
 def find_entry(name: str) -> Entry:
     """A shipped fluid needs no other library; any other is looked up in `chemicals`."""
-    if isinstance(name, str) and (fields := _index().get(name_key(name))):
-        return Entry.from_json(fields)
+    if isinstance(name, str) and (key := name_key(name)) in _index():
+        return _shipped(key)
     substance = find_substance(name, known=names(fitted=False))
-    if fields := _index().get(name_key(substance.cas)):
-        return Entry.from_json(fields)
+    return _shipped(key) if (key := name_key(substance.cas)) in _index() else _from_handbook(substance)
+
+
+@cache
+def _shipped(key: str) -> Entry:
+    return Entry.from_json(_index()[key])
+
+
+@lru_cache(maxsize=1024)
+def _from_handbook(substance: Substance) -> Entry:
     return Entry(handbook.handbook_constants(substance))
 
 
 def shipped_entry(constants: Constants) -> Entry:
     """What the project ships for these constants: nothing more, if they are not a shipped fluid's."""
-    fields = _index().get(name_key(constants.cas))
-    entry = Entry.from_json(fields) if fields else None
+    entry = _shipped(key) if (key := name_key(constants.cas)) in _index() else None
     return entry if entry and entry.constants == constants else Entry(constants)

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from equations import generated
+from equations.si.elementwise import element
 from equations.si.fluid import mapping
 from equations.si.fluid.constants import AVOGADRO, BOLTZMANN, PLANCK, Constants
 from equations.si.fluid.mapping import Parameters, positive
 from equations.si.fluid.query import Query
 from equations.si.fluid.states import States
-from equations.si.inputs import element
 
 # States with a smaller dense share count as dilute gas, and those with a larger as liquid.
 GAS_SHARE, LIQUID_SHARE = 0.02, 0.85

@@ -6,21 +6,24 @@ The checks are written with operators that suit both.
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from equations.arrays import Batch
 from equations.band import relative_width
 from equations.dispatch import REAL, DomainError
+from equations.si.elementwise import element
 from equations.si.fluid.results import FluidEstimate
 from equations.si.fluid.states import States
-from equations.si.inputs import element, refuse, unchecked_batch
+from equations.si.inputs import refuse, unchecked_batch
 
 # 0 °C is a hundredth of a kelvin below water's triple point.
 _MELTING_SLACK = 0.05
 _QUALITIES = {"liquid": 0.0, "vapor": 1.0, "vapour": 1.0, "gas": 1.0}
 _PHASES = ("gas", "liquid", "supercritical", "")
+
+Answer = TypeVar("Answer")
 
 
 class Query:
@@ -39,9 +42,22 @@ class Query:
         self.values: dict[str, Any] = {
             key: float(x) for key, x in given.items() if type(x) in REAL and 0 < x < math.inf
         }
-        if len(self.values) < len(given) or not self._raises:
+        if len(self.values) < len(given):
             self._as_arrays(given)
         self.T = self.values["T"]
+
+    def answered(self, job: Callable[[], Answer]) -> Answer:
+        """The job's result. One state that is refused, and is to give NaN, goes round again as an array."""
+        if self.batch is None:
+            try:
+                return job()
+            except DomainError:
+                if self._raises:
+                    raise
+            self._as_arrays(dict(self.values))
+            self.T = self.values["T"]
+        with np.errstate(all="ignore"):  # Refused states travel on, and may overflow.
+            return job()
 
     def _as_arrays(self, given: dict[str, Any]) -> None:
         self.batch = batch = unchecked_batch(given)

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from equations import generated
+from equations.si.elementwise import element
 from equations.si.fluid import mapping
 from equations.si.fluid.constants import Constants
 from equations.si.fluid.model import LIQUID_SHARE, Model, equation_named
 from equations.si.fluid.query import Query
 from equations.si.fluid.regression import nearest_inside
-from equations.si.inputs import element
 
 METHOD = "; slowed by diffusion_confined / diffusion_bulk, for graphene walls"
 # No experiment checks the mapping in a slit, so the band allows for half of the slowing to be wrong.

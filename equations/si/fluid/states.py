@@ -3,7 +3,7 @@
 import math
 import threading
 from abc import ABC, abstractmethod
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -248,5 +248,6 @@ class CorrelatedStates(States):
         return [curve.at(x) for x in np.clip(T, curve.coldest, curve.hottest)]
 
 
+@lru_cache(maxsize=1024)
 def states_of(constants: Constants) -> States:
     return CoolPropStates(constants) if constants.coolprop else CorrelatedStates(constants)

@@ -58,6 +58,7 @@ def _answers(flow: Flow) -> None:
     )
 
 
+@np.errstate(all="ignore")
 def _charts(tube: Tube, conditions: Mapping[str, Any], flow: Flow | None, against: str) -> dict[str, float]:
     """Both charts raise the two pressures together. Returns the state in the terms of `flow_rate`."""
     gas, T = conditions["gas"], conditions["T"]
