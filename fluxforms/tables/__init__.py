@@ -2,6 +2,6 @@
 
 from fluxforms.tables.reading import read_table
 from fluxforms.tables.table import Table, TableError
-from fluxforms.tables.writing import check_destination, table_bytes, write_table
+from fluxforms.tables.writing import check_destination, write_table
 
-__all__ = ["Table", "TableError", "check_destination", "read_table", "table_bytes", "write_table"]
+__all__ = ["Table", "TableError", "check_destination", "read_table", "write_table"]

@@ -193,7 +193,8 @@ def _transpose(rows: Iterator[Row], width: int, name: str) -> list[pa.ChunkedArr
             ends.append(len(cells))
         if len(ends) == 1:
             break
-        starts, lengths = np.array(ends[:-1]), np.diff(ends)
+        edges = np.array(ends)
+        starts, lengths = edges[:-1], np.diff(edges)
         width = max(width, lengths.max())
         if width > MAX_COLUMNS:
             raise TableError(f"{name} has {width:,} columns; the limit is {MAX_COLUMNS:,}")

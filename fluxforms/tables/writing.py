@@ -38,25 +38,26 @@ def write_table(table: Table, destination: str | PathLike[str] | None = None) ->
         sys.stdout.buffer.writelines(_delimited(table, table.separator))
         sys.stdout.buffer.flush()
     else:
-        Path(destination).write_bytes(table_bytes(table, check_destination(table, destination)))
+        parts = _parts(table, check_destination(table, destination))
+        with Path(destination).open("wb") as file:
+            file.writelines(parts)
 
 
-def table_bytes(table: Table, kind: str = "csv") -> bytes:
-    """The content of a file of this kind: "csv", "tsv" or "xlsx"."""
-    if kind not in FORMATS:
-        raise TableError(f"the format must be one of {', '.join(FORMATS)}, not {kind!r}")
+def _parts(table: Table, kind: str) -> list[bytes]:
     if kind == "xlsx":
-        return _workbook(table)
+        return [_workbook(table)]
     semicolons = table.separator == ";" or (table.separator == "\t" and table.decimal == ",")
     parts = _delimited(table, "\t" if kind == "tsv" else ";" if semicolons else ",")
     # Excel takes UTF-8 for the local code page unless it starts with this mark.
-    return b"".join(parts if all(map(bytes.isascii, parts)) else [codecs.BOM_UTF8, *parts])
+    return parts if all(map(bytes.isascii, parts)) else [codecs.BOM_UTF8, *parts]
 
 
 def _delimited(table: Table, separator: str) -> list[bytes]:
     def lines(columns: list[pa.Array]) -> bytes:
         fields = [_fields(column, separator, table.decimal) for column in columns]
-        return "\n".join([*pc.binary_join_element_wise(*fields, separator).to_pylist(), ""]).encode()
+        rows = pc.binary_join_element_wise(*fields, separator)
+        text = pc.binary_join(pa.ListArray.from_arrays([0, len(rows)], rows), "\n")
+        return text[0].as_buffer().to_pybytes() + b"\n"
 
     batches = table.to_arrow().to_batches(_BATCH_ROWS)
     return [lines([pa.array([name]) for name in table.names]), *(lines(batch.columns) for batch in batches)]

@@ -1,5 +1,7 @@
 import csv
 import io
+import tempfile
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -7,7 +9,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fluxforms.tables import TableError, read_table, table_bytes, write_table
+from fluxforms.tables import TableError, read_table, write_table
+
+
+def table_bytes(table, kind="csv"):
+    with tempfile.TemporaryDirectory() as folder:
+        write_table(table, path := Path(folder, f"table.{kind}"))
+        return path.read_bytes()
 
 
 def with_result(text):

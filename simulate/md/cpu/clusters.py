@@ -61,6 +61,8 @@ class Clusters(NamedTuple):
     scale: Array  # (16,): fixed units per sigma
     unit: Singles  # (16,): sigma per fixed unit
     empty: int  # slots of the first cluster that hold no particle
+    per_column: int  # clusters, about
+    per_slab: int
 
 
 class Workspace(NamedTuple):
@@ -93,6 +95,8 @@ def allocate(setup: Setup) -> tuple[Clusters, Workspace]:
     size = -(-n // 4)
     empty = 4 * size - n
     scale = np.repeat([*(RANGE / np.array(setup.box)), 0], 4)
+    width = (setup.volume / size) ** (1 / 3)
+    slabs, rows = (max(1, round(length / width)) for length in setup.box[:2])
     clusters = Clusters(
         _aligned((size, 16), np.float64),
         _aligned((size, 16), np.float64),
@@ -105,9 +109,9 @@ def allocate(setup: Setup) -> tuple[Clusters, Workspace]:
         scale,
         np.repeat([*(np.array(setup.box) / RANGE), 0], 4).astype(np.float32),
         empty,
+        size // (slabs * rows),
+        size // slabs,
     )
-    width = (setup.volume / size) ** (1 / 3)
-    slabs, rows = (max(1, round(length / width)) for length in setup.box[:2])
     column = np.arange(empty, 4 * size) // 4 * (slabs * rows) // size
     bins = np.array([16 * slabs, 16 * rows, math.ceil(8 * setup.box[2] / width)])
     groups = [-(-size // 16)]

@@ -103,9 +103,10 @@ _CACHED_CLUSTERS = 3000  # a box with more outgrows the core's cache
 
 
 @inlined
-def _prefetch_partners(clusters: Clusters, partners: Any, i: int) -> None:
-    for k in range(clusters.first[i], clusters.first[i + 1]):
-        j = partners[np.uint64(k)]
+def _prefetch_partners(clusters: Clusters, i: int) -> None:
+    """Partners lie in this slab and the next two, and each is first met from up to two columns before it."""
+    for slab in range(3):
+        j = min(i + slab * clusters.per_slab + 3 * clusters.per_column, len(clusters.fixed) - 1)
         prefetch(clusters.fixed, 16 * j)
         for axis in range(3):
             prefetch(clusters.reaction, 48 * j + 16 * axis)
@@ -118,7 +119,7 @@ def forces(clusters: Clusters, partners: Any, pair: Interaction) -> None:
     for i in range(len(fixed)):
         own, row = spread(load(fixed, 16 * i)), 32 * min(i, 1)
         if len(fixed) > _CACHED_CLUSTERS:
-            _prefetch_partners(clusters, partners, min(i + 2, len(fixed) - 1))
+            _prefetch_partners(clusters, i)
         fx = fy = fz = zero
         excluded = load(pair.excluded, row + 16)
         # Three tiles are in flight, to hide the latency of loads and division; the last two are wasted.
