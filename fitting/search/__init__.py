@@ -1,4 +1,4 @@
-"""Symbolic regression: closed forms for a table, from Operon or PySR."""
+"""Symbolic regression: closed forms for a table, from Operon, PySR or a stepwise search."""
 
 from fitting.dataset import Dataset
 from fitting.search.procedure import search

@@ -22,8 +22,8 @@ def run_operon(jobs: Iterable[Job], settings: Settings) -> Generator[list[Tree],
         from pyoperon.sklearn import SymbolicRegressor
     except ModuleNotFoundError as error:
         raise ImportError(
-            "Operon is not installed: run `pip install pyoperon` (Linux x86-64 and Apple silicon only), "
-            "or choose the engine pysr"
+            "Operon is not installed. It exists for Linux x86-64 and Apple silicon up to Python 3.14: "
+            "choose the engine stepwise or pysr"
         ) from error
 
     deadline = time.monotonic() + settings.seconds

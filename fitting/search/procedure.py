@@ -23,6 +23,7 @@ from fitting.search.pool import Pool
 from fitting.search.pysr import run_pysr
 from fitting.search.result import Search
 from fitting.search.settings import Job, Settings
+from fitting.search.stepwise import run_stepwise
 
 _GROWTH_SHARE = 0.2  # of the time
 
@@ -46,7 +47,7 @@ def search(
     shared = replace(settings, seconds=settings.seconds / len(pools))
     random = np.random.default_rng(settings.seed)
     runs = [_Run(pool, random) for pool in pools.values() for _ in range(shared.run_count)]
-    engine = run_operon if settings.engine == "operon" else run_pysr
+    engine = {"operon": run_operon, "stepwise": run_stepwise, "pysr": run_pysr}[settings.engine]
     report = progress or (lambda done, total: None)
     total = len(runs) + 1
     report(0, total)

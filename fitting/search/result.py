@@ -74,8 +74,7 @@ class Search:
         result: Tree = trees.pop()
         for variable, edge in reversed(self._edges()):
             result = ["where", ["<=", variable, edge], trees.pop(), result]
-        engine = {"operon": "Operon", "pysr": "PySR"}[self.settings.engine]
-        source = f"Symbolic regression with {engine}, seed {self.settings.seed}"
+        source = f"Symbolic regression (engine: {self.settings.engine}), seed {self.settings.seed}"
         form = replace(self.known.form, result=self.known.times(result))
         return self.dataset.record(name, source, form, coefficients, self.domain)
 

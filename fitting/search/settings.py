@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, get_args
 from equations.tree import Floats
 from fitting.search.refine import Loss
 
-Engine = Literal["operon", "pysr"]
+Engine = Literal["operon", "stepwise", "pysr"]
 
 OPERATORS = ("pow", "exp", "log", "sqrt", "square")  # besides + − × ÷
 # Sofos et al.'s further operators, as formulas in their arguments.
@@ -24,7 +24,7 @@ MAX_RUNS = 1000
 
 
 def default_engine() -> Engine:
-    return "operon" if importlib.util.find_spec("pyoperon") else "pysr"
+    return "operon" if importlib.util.find_spec("pyoperon") else "stepwise"
 
 
 class Asymptote(NamedTuple):
@@ -86,13 +86,15 @@ class Settings:
                 raise ValueError(f"the {kind} {unknown[0]!r} is not one of {', '.join(allowed)}")
         pysr_only = [f"the operator {name}" for name in self.operators if name in CUSTOM_OPERATORS]
         pysr_only += ["a nesting limit"] * bool(self.nesting_limit) + ["another Python"] * bool(self.python)
-        if pysr_only and self.engine == "operon":
-            raise ValueError(f"Operon does not support {pysr_only[0]}: choose the engine pysr")
+        if pysr_only and self.engine != "pysr":
+            raise ValueError(
+                f"the engine {self.engine} does not support {pysr_only[0]}: choose the engine pysr"
+            )
 
     @property
     def run_count(self) -> int:
         """More time buys both more runs and longer ones. PySR needs longer to get anywhere."""
-        return self.runs or max(1, round(math.sqrt(self.seconds / (1 if self.engine == "operon" else 16))))
+        return self.runs or max(1, round(math.sqrt(self.seconds / (16 if self.engine == "pysr" else 1))))
 
 
 class Job(NamedTuple):

@@ -63,7 +63,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help=f"besides + - * / (default: {' '.join(OPERATORS)}); PySR also has {' '.join(CUSTOM_OPERATORS)}",
     )
-    add("--engine", choices=get_args(Engine), help="default: operon where it is installed")
+    add("--engine", choices=get_args(Engine), help="default: operon where it is installed, or else stepwise")
     add(
         "--nesting-limit",
         type=int,

@@ -10,7 +10,7 @@ import streamlit as st
 Result = TypeVar("Result")
 Report = Callable[[float, str], None]
 
-# Jobs would only slow each other, and numba's default threading layer aborts when two threads enter it.
+# Jobs would only slow each other.
 _RUNNING = threading.Lock()
 _WAIT_SECONDS = 2
 

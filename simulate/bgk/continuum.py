@@ -7,15 +7,15 @@ safe in vacuum. Face values are upwind parabolas; diffusion is central.
 import math
 
 import numpy as np
-from numba import njit
 
+from ..caching import cached_njit
 from .mesh import AXIS, INTERIOR, OPEN, WALL, Mesh
 from .problem import ENERGY, LOG_P, LOG_T, MASS, MOMENTUM_R, U_R, U_Z, Problem
 
 SHOCK = 0.4  # a second difference of the state this large halves the slopes
 COLD = 0.25  # the plume is kept from cooling far below this (Mach 3), which discrete velocities resolve
 
-kernel = njit(cache=True, error_model="numpy", fastmath={"contract", "reassoc", "arcp", "nsz"})
+kernel = cached_njit(error_model="numpy", fastmath={"contract", "reassoc", "arcp", "nsz"})
 
 
 @kernel

@@ -12,6 +12,7 @@ import numpy as np
 from numba import njit
 from scipy.linalg import eigh_tridiagonal
 
+from ..caching import cached_njit
 from .mesh import INTERIOR, R_HIGH, R_LOW, Z_HIGH, Z_LOW, Mesh
 from .problem import LOG_P, LOG_T, U_R, U_Z
 
@@ -24,7 +25,7 @@ C_Z, C_R, C_P2, WEIGHT, TURN_IN, TURN_OUT, AT_REST = range(7)
 # Rows of a front: the last cell's value, and the value on its downwind face.
 CELL, FACE = range(2)
 
-kernel = njit(cache=True, error_model="numpy", fastmath=True)
+kernel = cached_njit(error_model="numpy", fastmath=True)
 
 
 def half_range_hermite(count: int, crowding: float = 0.0) -> tuple[np.ndarray, np.ndarray]:

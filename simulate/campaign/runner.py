@@ -13,6 +13,7 @@ from simulate.campaign.plan import Campaign, Case
 from simulate.campaign.solver import Row
 from simulate.campaign.store import Record, Store, allow_many_claims, has_failed, make_record
 from simulate.campaign.workers import DaskWorkers, LocalWorkers, Workers, solve
+from simulate.cores import cores
 
 REFRESH_SECONDS = 30.0
 MAX_LOST_WORKERS = 3
@@ -214,7 +215,7 @@ def run(
             device = _choose_device(campaign, device, pool)
         else:
             device = _choose_device(campaign, device, None)
-            pool = LocalWorkers(workers or (1 if device == "cuda" else _usable_cores()))
+            pool = LocalWorkers(workers or (1 if device == "cuda" else cores()))
             cleanup.callback(pool.close)
             _check_workers_start(pool)
         cleanup.callback(store.collect)
@@ -222,10 +223,6 @@ def run(
         state = _Run(store, waiting, pool, device, batch if device == "cuda" else 1, retry_failed)
         _drive(state, deadline, progress)
     return state.saved
-
-
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _check_workers_start(pool: Workers) -> None:

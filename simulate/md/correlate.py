@@ -5,8 +5,8 @@ integral's mean squared displacement is exactly the trapezoidal Green-Kubo integ
 """
 
 import numpy as np
-from numba import njit
 
+from ..caching import cached_njit
 from .backend import Array
 
 _DEPTH, _LEVELS = 16, 20
@@ -14,7 +14,7 @@ _DEPTH, _LEVELS = 16, 20
 LAGS = np.concatenate([np.arange(1, 9), *(np.arange(9, 17) << level for level in range(_LEVELS))])
 
 
-@njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
+@cached_njit(nogil=True, fastmath={"reassoc", "contract"})
 def _accumulate(frames: Array, history: Array, seen: int, sums: Array) -> None:
     for number in range(seen, seen + len(frames)):
         frame = frames[number - seen]

@@ -1,8 +1,8 @@
 """Choosing a back end."""
 
-import importlib
 from collections.abc import Sequence
 
+from . import cuda
 from .backend import Backend, Replica
 from .checks import check_range
 from .cpu import CpuBackend
@@ -15,7 +15,6 @@ def open_backend(replicas: Sequence[Replica], device: str, threads: int | None =
     if threads is not None:
         check_range("threads", threads, 1, 4096, whole=True)
     if device != "cpu":
-        cuda = importlib.import_module("simulate.md.cuda")
         obstacle = cuda.why_unusable()
         if obstacle is None:
             return cuda.CudaBackend(replicas)

@@ -4,10 +4,10 @@ import math
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from ..cores import cores
 from . import defaults
 from .backend import Order, Setup, Thermostat
 from .checks import check_range, check_state
-from .cpu import cores
 from .start import MAX_PARTICLES, make_setup
 from .walls import Slit, as_slit
 

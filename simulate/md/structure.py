@@ -3,9 +3,9 @@
 import math
 
 import numpy as np
-from numba import njit
 from numpy.polynomial.legendre import Legendre
 
+from ..caching import cached_njit
 from .backend import Array, Setup
 from .results import Curve, SimulationError
 
@@ -18,7 +18,7 @@ _HARMONICS = [
 ]
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@cached_njit(nogil=True, fastmath=True)
 def _survey(positions: Array, box: Array, centres: Array, bond: float, counts: Array) -> Array:
     """Add the distances from the centres to the histogram; return the directions of those within `bond`."""
     bonds, found = np.empty((20 * len(centres), 3)), 0

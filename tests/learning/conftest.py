@@ -15,7 +15,7 @@ def law():
 
 @pytest.fixture
 def proposing(monkeypatch):
-    """Replaces Operon by an engine whose runs propose the given formulas in x, one list to a run."""
+    """Replaces the default engine by one whose runs propose the given formulas in x, one list to a run."""
     from fitting.search import procedure
     from fitting.search.formula import parse
 
@@ -24,6 +24,7 @@ def proposing(monkeypatch):
             for index, _ in enumerate(jobs):
                 yield [tree.substitute(parse(text), {"x": "x0"}) for text in runs[index % len(runs)]]
 
-        monkeypatch.setattr(procedure, "run_operon", engine)
+        for name in ("run_operon", "run_stepwise"):
+            monkeypatch.setattr(procedure, name, engine)
 
     return install

@@ -20,10 +20,16 @@ def loaded(found, folder):
     return equations.load(folder / "found.json")
 
 
-def test_operon_recovers_a_law_to_double_precision(law, tmp_path):
-    pytest.importorskip("pyoperon")
+@pytest.fixture(params=["operon", "stepwise"])
+def quick(request):
+    if request.param == "operon":
+        pytest.importorskip("pyoperon")
+    return Settings(**QUICK, engine=request.param)
+
+
+def test_a_law_is_recovered_to_double_precision(quick, law, tmp_path):
     calls = []
-    found = search(Dataset.of(law, "y"), Settings(**QUICK), lambda *call: calls.append(call))
+    found = search(Dataset.of(law, "y"), quick, lambda *call: calls.append(call))
     equation = loaded(found, tmp_path)
     assert equation(1.5, 2.0) == pytest.approx(2.5 * 1.5**1.7 * np.exp(-0.4), rel=1e-8)
     with pytest.raises(DomainError):
@@ -32,13 +38,12 @@ def test_operon_recovers_a_law_to_double_precision(law, tmp_path):
     assert (np.diff([c.complexity for c in front]) > 0).all()
     assert (np.diff([c.error for c in front]) < 0).all()
     assert calls == [(0, 3), (1, 3), (2, 3), (3, 3)]
-    assert search(Dataset.of(law, "y"), Settings(**QUICK)).pieces == found.pieces
+    assert search(Dataset.of(law, "y"), quick).pieces == found.pieces
 
 
-def test_units_do_not_matter(law):
-    pytest.importorskip("pyoperon")
+def test_units_do_not_matter(quick, law):
     si = pd.DataFrame({"width (m)": law["a"] * 1e-9, "n": law["b"] * 1e25, "D": law["a"] / law["b"] * 1e-11})
-    assert search(Dataset.of(si, "D"), Settings(**QUICK)).pieces[0].chosen.worst < 1e-6
+    assert search(Dataset.of(si, "D"), quick).pieces[0].chosen.worst < 1e-6
 
 
 def test_the_band_covers_new_noisy_rows(proposing, tmp_path):
@@ -138,8 +143,8 @@ def test_ranges_become_one_record(proposing, tmp_path):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"operators": ("lin",)}, "Operon does not support the operator lin"),
-        ({"nesting_limit": 9}, "Operon does not support a nesting limit"),
+        ({"operators": ("lin",)}, "engine .* does not support the operator lin"),
+        ({"nesting_limit": 9}, "engine .* does not support a nesting limit"),
         ({"operators": ("sin",)}, "'sin' is not one of"),
         ({"seconds": float("nan")}, "seconds must be a positive number"),
         ({"runs": 100, "seconds": 10}, "100 do not fit in 10 seconds"),

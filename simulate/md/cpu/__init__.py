@@ -1,5 +1,5 @@
 """The CPU back end: vectorised cluster-pair kernels, one thread per replica."""
 
-from .replicas import CpuBackend, cores
+from .replicas import CpuBackend
 
-__all__ = ["CpuBackend", "cores"]
+__all__ = ["CpuBackend"]

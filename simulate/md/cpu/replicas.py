@@ -1,16 +1,16 @@
 """Replicas on the CPU."""
 
 import math
-import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
+from ...cores import cores
 from ..backend import COLUMNS, KINETIC, TEMPERATURE, Array, Block, Order, Replica, Setup, Snapshot, Thermostat
 from .clusters import allocate
 from .pairs import interaction
-from .steps import Leg, advance
+from .steps import Leg, time_loop
 
 # A list build costs about this many force passes over a dense list, plus this many tiles per cluster.
 _BUILD_PASSES, _BUILD_TILES = 0.75, 30.0
@@ -34,6 +34,7 @@ class _CpuReplica:
         self.clusters, self.work = allocate(setup)
         self.pair = interaction(setup)
         self.field = setup.slit.field() if setup.slit else None
+        self.time_loop = time_loop(self.pair, self.field)
         self.partners = np.zeros(16 * len(self.clusters.fixed), np.uint32)
         self.noise = np.random.default_rng(replica.seed)
         self.xi, self.steps = 0.0, 0
@@ -77,7 +78,7 @@ class _CpuReplica:
         )
 
     def _take(self, leg: Leg, start: int, stop: int, block: Block) -> bool:
-        self.partners, self.xi, sound = advance(
+        self.partners, self.xi, sound = self.time_loop(
             self.clusters, self.work, self.partners, self.pair, self.field, leg, start, stop, self.xi, block
         )
         return bool(sound)
@@ -119,11 +120,6 @@ class _CpuReplica:
         positions, velocities = self._read(self.clusters.position), self._read(self.clusters.velocity)
         copy = _CpuReplica(Replica(self.setup, positions, velocities, 0))
         return Snapshot(positions, velocities, self._read(self.clusters.force), copy._look())
-
-
-def cores() -> int:
-    """How many cores this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class CpuBackend:

@@ -2,12 +2,14 @@
 
 import math
 import zlib
+from functools import cache
 from pathlib import Path
+from types import FunctionType
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 
+from ...caching import cached_njit
 from ..backend import MAX_MOVE, POTENTIAL, TEMPERATURE, Array, Block
 from ..walls import wall_force
 from .clusters import Clusters, Workspace, kernel, refresh, search, sort, to_fixed
@@ -108,59 +110,68 @@ def _record(clusters: Clusters, values: Array, step: int, every: int, frames: Ar
                 frame[clusters.particle[slot], axis] = values[slot >> 2, 4 * axis + (slot & 3)]
 
 
-def _compile(source_stamp: int) -> Any:
-    # numba's cache watches this file alone, but it also keys on the closure: the stamp covers the others.
-    @njit(cache=True, nogil=True, error_model="numpy")
-    def advance(
-        clusters: Clusters,
-        work: Workspace,
-        partners: Any,
-        pair: Interaction,
-        field: Any,
-        leg: Leg,
-        start: int,
-        stop: int,
-        xi: float,
-        block: Block,
-    ) -> tuple[Any, float, bool]:
-        """Take steps start + 1 to stop of a leg; return the pair list, xi, and whether all went well.
+def _advance(
+    clusters: Clusters,
+    work: Workspace,
+    partners: Any,
+    pair: Interaction,
+    field: Any,
+    leg: Leg,
+    start: int,
+    stop: int,
+    xi: float,
+    block: Block,
+) -> tuple[Any, float, bool]:
+    """Take steps start + 1 to stop of a leg; return the pair list, xi, and whether all went well.
 
-        Step 0 moves nothing: it builds the list, finds the forces and samples into row 0.
-        """
-        dt, squares, sound = leg.dt, 0.0, source_stamp >= 0
-        for step in range(start + 1, stop + 1):
-            if step:
-                squares, fastest, furthest = _kick_and_drift(clusters, math.exp(-xi * dt / 2), dt)
-                if not (fastest * dt < MAX_MOVE and math.isfinite(squares)):
-                    return partners, xi, False
-                xi += dt * leg.coupling * (squares / (leg.freedoms * leg.T) - 1)
-            else:
-                refresh(clusters)
-                furthest = math.inf
-            if 4 * furthest >= leg.skin**2:
-                sort(clusters, work)
-                while not search(clusters, work, partners, leg.cutoff + leg.skin, pair.stretch):
-                    partners = np.zeros(len(partners) * 3 // 2 + 16, np.uint32)
-            forces(clusters, partners, pair)
-            wall_energy = _add_walls(clusters, field)
-            if step:
-                _kick(clusters, math.exp(-xi * dt / 2), dt)
-                if leg.recentre_every and (leg.steps_before + step) % leg.recentre_every == 0:
-                    _recentre(clusters, 3 * (len(clusters.particle) - clusters.empty) - leg.freedoms)
-            if leg.sample_every and step % leg.sample_every == 0:
-                sample = block.samples[max(step // leg.sample_every - 1, 0)]
-                sample[TEMPERATURE], sample[POTENTIAL] = squares / leg.freedoms, wall_energy
-                add_fluxes(clusters, partners, pair, work.speeds, sample)
-            _record(clusters, clusters.position, step, leg.frame_every, block.frames)
-            _record(clusters, clusters.velocity, step, leg.velocity_every, block.velocities)
-        return partners, xi, sound
-
-    return advance
+    Step 0 moves nothing: it builds the list, finds the forces and samples into row 0.
+    """
+    dt, squares = leg.dt, 0.0
+    for step in range(start + 1, stop + 1):
+        if step:
+            squares, fastest, furthest = _kick_and_drift(clusters, math.exp(-xi * dt / 2), dt)
+            if not (fastest * dt < MAX_MOVE and math.isfinite(squares)):
+                return partners, xi, False
+            xi += dt * leg.coupling * (squares / (leg.freedoms * leg.T) - 1)
+        else:
+            refresh(clusters)
+            furthest = math.inf
+        if 4 * furthest >= leg.skin**2:
+            sort(clusters, work)
+            while not search(clusters, work, partners, leg.cutoff + leg.skin, pair.stretch):
+                partners = np.zeros(len(partners) * 3 // 2 + 16, np.uint32)
+        forces(clusters, partners, pair)
+        wall_energy = _add_walls(clusters, field)
+        if step:
+            _kick(clusters, math.exp(-xi * dt / 2), dt)
+            if leg.recentre_every and (leg.steps_before + step) % leg.recentre_every == 0:
+                _recentre(clusters, 3 * (len(clusters.particle) - clusters.empty) - leg.freedoms)
+        if leg.sample_every and step % leg.sample_every == 0:
+            sample = block.samples[max(step // leg.sample_every - 1, 0)]
+            sample[TEMPERATURE], sample[POTENTIAL] = squares / leg.freedoms, wall_energy
+            add_fluxes(clusters, partners, pair, work.speeds, sample)
+        _record(clusters, clusters.position, step, leg.frame_every, block.frames)
+        _record(clusters, clusters.velocity, step, leg.velocity_every, block.velocities)
+    return partners, xi, True
 
 
-_HERE = Path(__file__).parent
-_SOURCES = [
-    *sorted(_HERE.glob("*.py")),
-    *(_HERE.parent / f"{name}.py" for name in ("backend", "potential", "walls")),
-]
-advance = _compile(zlib.crc32(b"".join(path.read_bytes() for path in _SOURCES)))
+def time_loop(pair: Interaction, field: Any) -> Any:
+    """`_advance`, compiled for this kind of potential and box."""
+    return _compiled("".join("01"[part is not None] for part in (*pair.exponent, pair.stretch, field)))
+
+
+@cache
+def _compiled(variant: str) -> Any:
+    """Each variant has a name of its own, and so its own files in numba's cache.
+
+    Two processes that save one function for different types at once can swap their machine code, and the
+    cache watches this file alone, where the name covers the others too.
+    """
+    here = Path(__file__).parent
+    sources = [
+        *sorted(here.glob("*.py")),
+        *(here.parent / f"{name}.py" for name in ("backend", "potential", "walls")),
+    ]
+    function = FunctionType(_advance.__code__, globals())
+    function.__qualname__ = f"advance_{variant}_{zlib.crc32(b''.join(map(Path.read_bytes, sources))):x}"
+    return cached_njit(nogil=True, error_model="numpy")(function)
