@@ -1,6 +1,7 @@
 """The default equations, fitted on data/ alone."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 
@@ -16,15 +17,24 @@ from fitting.hull import spread_over
 TOLERANCE = 1e-4
 
 
-def regenerate(data: Data) -> Iterator[Record]:
-    """Every default's coefficients, domain and band. Later ones build on earlier ones."""
+def regenerate(data: Data, last: str | None = None) -> Iterator[Record]:
+    """The defaults' coefficients, domains and bands: all, or the one named `last` and those before it."""
+    for record in chain([] if last == "flow_rate" else _fluid(data), map(fit_tube, [data])):
+        yield record
+        if record.name == last:
+            return
+
+
+def _fluid(data: Data) -> Iterator[Record]:
+    """Later ones build on earlier ones."""
     known: dict[str, float] = {}
     for record in fit_dilute(data):
         known |= record.coefficients
         yield record
-    diffusion, *others = fit_mie(data, known)
-    yield from (diffusion, *others, fit_slit(data, diffusion))
-    yield fit_tube(data)
+    bulk = fit_mie(data, known)
+    yield (diffusion := next(bulk))
+    yield from bulk
+    yield fit_slit(data, diffusion)
 
 
 def difference(refitted: Record) -> str | None:

@@ -14,6 +14,7 @@ _SYSTEM = {
     "slit": ("lambda_r", "bond", "sigma_wall", "epsilon_wall"),
     "tube": ("model", "omega", "accommodation"),
 }
+_SOLVERS = ("bulk", "slit", "tube", "long_tube", "clausing", "collision")
 _PACKAGE = Path(fitting.__file__).parent
 # A wheel carries data/ inside this package; a checkout has it beside the package.
 IN_CHECKOUT = not (_PACKAGE / "data").is_dir()
@@ -35,6 +36,10 @@ class Data:
                 raise ValueError(f"{name} is not a campaign's table: it has no column {min(missing)!r}")
             if (table["format"] != FORMAT).any():
                 raise ValueError(f"{name} has rows in a format other than {FORMAT}, which this release reads")
+            if unused := set(table["solver"]) - {*_SOLVERS}:
+                raise ValueError(
+                    f"{name} has rows from the solver {min(unused)!r}, on which no default rests"
+                )
             added.append(table)
         return cls(tuple(added))
 

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from equations.equation import Equation
 from equations.registry import find
 from equations.tree import Floats
-from fluxforms.cli.quantities import parse_number
 from fluxforms.cli.table_options import add_table_options, assignment, open_table
+from fluxforms.quantities import parse_number
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -13,7 +13,7 @@ from equations.form import Form
 from equations.record import Record, write_whole
 from equations.registry import RECORDS, catalog, find
 from fitting import defaults
-from fitting.defaults.data import IN_CHECKOUT, Data
+from fitting.defaults.data import IN_CHECKOUT, Data, usable
 from fitting.defaults.follow_up import follow_up_campaign
 from fitting.metrics import accuracy_table
 from fitting.printed import measure_printed
@@ -62,13 +62,21 @@ def run(args: argparse.Namespace) -> int:
         raise ValueError(f"--out takes a directory, and {args.out} is a file")
     if args.next and (args.input or args.printed or not args.equation):
         raise ValueError("--next takes one default equation, as in: fluxforms fit viscosity --next more.toml")
-    records = [_fit_table(args)] if args.input else _regenerate(args)
+    if args.add and (args.update or args.check or args.printed or args.input):
+        raise ValueError(
+            "--add refits a default for --out or --next; it takes no --input, --update or --check"
+        )
+    data = Data.with_runs(args.add)
+    for path, table in zip(args.add, data.added, strict=True):
+        train, test = (len(usable(table, split)) for split in ("train", "test"))
+        print(f"{path} adds {train:,} training and {test:,} test rows")
+    records = [_fit_table(args)] if args.input else _regenerate(args, data)
     if args.check:
         faults = [fault for record in records if (fault := defaults.difference(record))]
         print("\n".join(faults) or "The shipped records are what the data give.")
         return int(bool(faults))
     if args.next:
-        campaign = follow_up_campaign(records[0], Data.with_runs(args.add), args.cases)
+        campaign = follow_up_campaign(records[0], data, args.cases)
         _write({args.next: campaign}, args.overwrite)
     elif args.update or args.out:
         files = {(args.out or RECORDS) / f"{record.name}.json": record.dumps() for record in records}
@@ -80,11 +88,11 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _regenerate(args: argparse.Namespace) -> list[Record]:
+def _regenerate(args: argparse.Namespace, data: Data) -> list[Record]:
     if args.column or args.scale != 1 or args.name:
         raise ValueError("--column, --scale and --name describe a table: give it with --input")
     records = []
-    for record in measure_printed() if args.printed else defaults.regenerate(Data.with_runs(args.add)):
+    for record in measure_printed() if args.printed else defaults.regenerate(data, args.equation):
         if args.equation in (None, record.name):
             print(accuracy_table(record.name, record.accuracy))
             records.append(record)
@@ -110,8 +118,8 @@ def _starting_point(name: str) -> tuple[str, str, Form, Mapping[str, float]]:
 def _fit_table(args: argparse.Namespace) -> Record:
     if not args.equation:
         raise ValueError("name the form to fit, as in: fluxforms fit angelis_bulk --input TABLE")
-    if args.add or args.printed or args.check:
-        raise ValueError("--add, --printed and --check apply to the shipped equations, not to --input")
+    if args.printed or args.check:
+        raise ValueError("--printed and --check apply to the shipped equations, not to --input")
     if not 0 < args.scale < math.inf:
         raise ValueError(f"--scale must be a positive number, not {args.scale}")
     name, title, form, start = _starting_point(args.equation)

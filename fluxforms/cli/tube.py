@@ -10,7 +10,7 @@ from typing import Any
 from equations.si.estimate import Estimate
 from equations.si.gas import GAS_CONSTANT, find_gas
 from equations.si.tube import Line, Tube
-from fluxforms.cli import quantities
+from fluxforms import quantities
 
 _THROUGHPUT, _SPEED = "Pa·m³/s", "m³/s"
 _SHOWN_UNITS = ("mm", "mbar", "L/s", "mbar·L/s", "g/s", "sccm")

@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from equations.form import Variable
 from equations.si.estimate import Estimate
-from fluxforms.cli.quantities import convert, parse_quantity
+from fluxforms.quantities import convert, parse_quantity
 
 _SYMBOLS = {
     "rho": "ρ*",

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fluxforms.cli.quantities import parse_quantity
+from fluxforms.quantities import parse_quantity
 
 
 @pytest.mark.parametrize(

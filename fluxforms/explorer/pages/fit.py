@@ -1,7 +1,9 @@
 """Refit a form to an uploaded table, or search for a new one."""
 
 import math
-from collections.abc import Hashable, Mapping, Sequence
+import re
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,12 +21,14 @@ from fitting.sample import MAX_ROWS, Sample
 from fitting.search import Candidate, Search, Settings, search
 from fluxforms.explorer import describe, live, residuals, widgets
 from fluxforms.explorer.charts import Axis, Series, plot
-from fluxforms.tables import Table, read_table
+from fluxforms.tables import Table, TableError, read_table
 from fluxforms.tables.samples import quantities, read_sample
 from fluxforms.tables.table import folded
 
 LONGEST_SEARCH = 60
 LIMIT_SECONDS = 180
+_READING = "How to read it"
+_FIELDS = {"sheet": "Sheet", "decimal": "Decimal mark", "encoding": "Encoding"}
 _PREVIEW_ROWS = 100
 _PREVIEW_COLUMNS = 50
 
@@ -49,12 +53,22 @@ def show() -> None:
                 name for name, each in catalog.items() if each.record.form.size <= describe.LARGEST_TYPESET
             ]
             equation = catalog[widgets.choice("Form", "form", small, "angelis_bulk")]
-    with results, widgets.refusals():
+    with results, widgets.refusals(), _fields_for_options():
         upload = _upload()
         if upload and searching:
             _search(upload, seconds, inputs)
         elif upload:
             _refit(upload, equation, inputs)
+
+
+@contextmanager
+def _fields_for_options() -> Iterator[None]:
+    """The reader's errors name the command line's options, which are fields here."""
+    try:
+        yield
+    except TableError as error:
+        text, found = re.subn(f"--({'|'.join(_FIELDS)})", lambda match: f"“{_FIELDS[match[1]]}”", str(error))
+        raise TableError(text + f" (under “{_READING}”)" * bool(found)) from None
 
 
 def _upload() -> Upload | None:
@@ -65,12 +79,12 @@ def _upload() -> Upload | None:
     )
     if file is None:
         return None
-    with st.expander("How to read it").container(horizontal=True):
+    with st.expander(_READING).container(horizontal=True):
         options: dict[str, Any] = {
-            "sheet": st.text_input("Sheet", placeholder="found") or None,
+            "sheet": st.text_input(_FIELDS["sheet"], placeholder="found") or None,
             "header_row": st.number_input("Header row", min_value=1, value=None, placeholder="found"),
-            "decimal": st.selectbox("Decimal mark", [".", ","], None, placeholder="found"),
-            "encoding": st.selectbox("Encoding", ["utf-8-sig", "cp1252", "utf-16"]),
+            "decimal": st.selectbox(_FIELDS["decimal"], [".", ","], None, placeholder="found"),
+            "encoding": st.selectbox(_FIELDS["encoding"], ["utf-8-sig", "cp1252", "utf-16"]),
         }
     identity = file.file_id, *options.values()
     # Session state, not a cache: a cache is shared by all visitors.

@@ -9,9 +9,9 @@ import streamlit as st
 from equations import catalog
 from equations.equation import Equation
 from fitting.sample import Sample
-from fluxforms.cli.quantities import parse_number
 from fluxforms.explorer import curves, domain_map, evidence, mie, widgets
 from fluxforms.explorer.charts import Axis, Series, plot
+from fluxforms.quantities import parse_number
 
 State = Mapping[str, float]
 

@@ -9,9 +9,9 @@ import streamlit as st
 
 from equations.si.fluid import Fluid, FluidEstimate
 from equations.tree import Floats
-from fluxforms.cli.quantities import convert
 from fluxforms.explorer import curves, widgets
 from fluxforms.explorer.charts import Axis, Series, plot
+from fluxforms.quantities import convert
 
 _FIRST_FLUID = "n-hexane"
 # Each of Fluid's methods, with its title and the unit that it is shown in.

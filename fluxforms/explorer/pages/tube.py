@@ -11,9 +11,9 @@ from equations.si.conductance import Passage
 from equations.si.gas import COMMON_GASES, MAX_PRESSURE, find_gas
 from equations.si.tube import MOLECULAR_KNUDSEN, VISCOUS_KNUDSEN, Flow, Tube
 from equations.tree import Floats
-from fluxforms.cli.quantities import convert
 from fluxforms.explorer import curves, flow_field, widgets
 from fluxforms.explorer.charts import Axis, Series, plot
+from fluxforms.quantities import convert
 
 _DELTAS = (1e-3, 1e5)
 _ANSWERS = {"conductance": "L/s", "throughput": "mbar·L/s", "mass_flow": "g/s"}
