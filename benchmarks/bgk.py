@@ -3,7 +3,6 @@
 With no argument it runs `speed`. `published` and `data` need FLUXFORMS_REFERENCE.
 """
 
-import argparse
 import itertools
 import math
 import resource
@@ -15,6 +14,7 @@ import numpy as np
 import pandas as pd
 from scipy.interpolate import RegularGridInterpolator
 
+from benchmarks.timing import fresh_random, run_parts
 from fitting import reference
 from simulate import bgk
 
@@ -31,10 +31,14 @@ def timed(*case: float, **options: Any) -> tuple[bgk.Result, float]:
 
 def speed() -> None:
     bgk.solve(0.5, 0, 1, level=3)
-    print("CPU seconds to an estimated error of 1 %, cold and from a case with 20 % less delta")
-    print(f"{'p':>6}{'l':>6}{'delta':>7}{'W':>11}{'error':>8}{'mesh':>6}{'cold':>7}{'warm':>7}")
+    print("CPU seconds to an estimated error of 1 %, from scratch and from a case with 20 % less delta")
+    print(f"{'p':>6}{'l':>6}{'delta':>7}{'W':>11}{'error':>8}{'mesh':>6}{'anew':>7}{'near':>7}")
     shapes = [(0.5, 1), (0, 0), (0, 20), (0.99, 5)]
-    for delta, (p, l) in itertools.product((0.1, 1, 10, 100, 1000), shapes):
+    cases = [(p, l, delta) for delta in (0.1, 1, 10, 100, 1000) for p, l in shapes]
+    # Random states, each also in a tube ten times as long.
+    for p, l, power in fresh_random().uniform([0, 0.2, -1], [0.95, 2, 2.9], (3, 3)).round(2).tolist():
+        cases += [(p, length, round(10**power, 2)) for length in (l, round(10 * l, 1))]
+    for p, l, delta in cases:
         result, cold = timed(p, l, delta)
         _, warm = timed(p, l, delta, start=bgk.solve(p, l, 0.8 * delta, level=3))
         note = f"  {DSMC_SECONDS / cold:.0f} times the recorded DSMC run" * ((p, l, delta) == (0.5, 1, 1))
@@ -116,10 +120,4 @@ def data() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, limits, meshes, published, data)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
-    for name in parser.parse_args().parts or ["speed"]:
-        if name not in parts:
-            parser.error(f"{name} is not one of {', '.join(parts)}")
-        parts[name]()
+    run_parts(__doc__, speed, limits, meshes, published, data, default=["speed"])

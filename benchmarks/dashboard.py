@@ -21,7 +21,12 @@ CASES = {
     "Model fluid": ("model_fluid", "Temperature T*", [f"{T / 10}" for T in range(16, 21)]),
     "Tube": ("tube", "Length", [f"{length} mm" for length in range(20, 40, 4)]),
     "Equations": ("equations", "T", [f"{T / 10}" for T in range(15, 20)]),
+    "Accuracy": ("accuracy", "", []),
+    "Fit": ("fit", "", []),
+    "Simulate": ("simulate", "Temperature T*", [f"{T / 10}" for T in range(16, 21)]),
 }
+# These have no chart until a button is pressed, so any change in the page counts.
+_WITHOUT_CHARTS = ("fit", "simulate")
 _ONE_LINE = """
 import altair as alt, numpy as np, pandas as pd, streamlit as st
 x = np.linspace(0, 1, 100)
@@ -33,8 +38,8 @@ _WATCH = """
 window.pressed = window.drawn = 0;
 addEventListener("keydown", event => { window.pressed = event.timeStamp; window.drawn = 0 }, true);
 new MutationObserver(changes => {
-    if (changes.some(change => change.target.closest?.(".marks"))) window.drawn = performance.now();
-}).observe(document, {subtree: true, childList: true, attributeFilter: ["d", "transform"]});
+    if (changes.some(change => change.target.parentElement?.closest?.("WATCHED"))) window.drawn = performance.now();
+}).observe(document, {subtree: true, childList: true, characterData: true, attributeFilter: ["d", "transform"]});
 const clear = CanvasRenderingContext2D.prototype.clearRect;
 CanvasRenderingContext2D.prototype.clearRect = function (...box) {
     queueMicrotask(() => { window.drawn = performance.now() });
@@ -64,7 +69,7 @@ def measure(browser: Browser, url: str, path: str, field: str, values: list[str]
 
     with browser.new_context(viewport={"width": 1400, "height": 1000}) as context:
         context.set_default_timeout(120_000)
-        context.add_init_script(_WATCH)
+        context.add_init_script(_WATCH.replace("WATCHED", ".stMain" if path in _WITHOUT_CHARTS else ".marks"))
         page = context.new_page()
         # An empty page of the same server, so that the browser keeps the process whose time is counted.
         page.goto(f"{url}/_stcore/health")
@@ -81,7 +86,7 @@ def measure(browser: Browser, url: str, path: str, field: str, values: list[str]
 def main() -> None:
     def report(name: str, times: list[float]) -> None:
         cells = (
-            f"{seconds:8.2f} ({seconds / least:.1f}×)" for seconds, least in zip(times, floor, strict=True)
+            f"{seconds:8.2f} ({seconds / least:.1f}×)" for seconds, least in zip(times, floor, strict=False)
         )
         print(f"{name:18}{''.join(cells)}", flush=True)
 

@@ -1,9 +1,11 @@
-"""The reduced-unit functions through each interface, with input checks on."""
+"""The reduced-unit functions through each interface, with input checks on.
 
-import argparse
-import sys
-import time
+Run: python -m benchmarks.equations [functions] [sizes] [loops]
+"""
+
 import timeit
+from functools import partial
+from time import process_time
 from typing import Any
 
 import numpy as np
@@ -11,7 +13,7 @@ import sympy as sp
 from CoolProp import CoolProp
 from numba import njit
 
-from benchmarks.timing import best_seconds, process_seconds
+from benchmarks.timing import best_seconds, fresh_random, run_parts
 from equations import Equation, catalog, diffusion_bulk
 from equations.symbolic import to_sympy
 from equations.tree import Floats, substitute
@@ -21,7 +23,7 @@ POINTS = 1_000_000
 
 def states_inside(equation: Equation, count: int) -> list[Any]:
     """Random states of the domain, an array per input; a choice stays that of the example."""
-    random = np.random.default_rng(2027)
+    random = fresh_random()
     columns: list[Any] = []
     for variable in equation.inputs:
         example = equation.record.example[variable.name]
@@ -35,91 +37,100 @@ def states_inside(equation: Equation, count: int) -> list[Any]:
 
 
 def call_seconds(statement: str, calls: int, **names: Any) -> float:
-    return (
-        min(timeit.repeat(statement, timer=time.process_time, number=calls, repeat=25, globals=names)) / calls
-    )
+    return min(timeit.repeat(statement, timer=process_time, number=calls, repeat=25, globals=names)) / calls
 
 
-def start_up() -> None:
-    numpy = process_seconds([sys.executable, "-c", "import numpy"])
-    ours = process_seconds([sys.executable, "-c", "from equations import diffusion_bulk as f; f(0.8, 1.0)"])
-    print(f"Fresh process to first result: {1e3 * ours:.0f} ms, {ours / numpy:.2f} times `import numpy`")
-
-
-def lambdified(equation: Equation, shared: bool) -> Any:
+def lambdified(equation: Equation, shared: bool, module: str = "numpy") -> Any:
     symbols, record = [sp.Symbol(variable.name) for variable in equation.inputs], equation.record
     if not record.form.is_large:
-        return sp.lambdify(symbols, equation.expr, "numpy", cse=shared)
+        return sp.lambdify(symbols, equation.expr, module, cse=shared)
     *steps, result = (to_sympy(substitute(tree, record.coefficients)) for tree in record.form.trees)
     named = [(sp.Symbol(name), step) for (name, _), step in zip(record.form.steps, steps, strict=True)]
-    return sp.lambdify(symbols, result, "numpy", cse=lambda expression: (named, expression))
+    return sp.lambdify(symbols, result, module, cse=lambda expression: (named, expression))
 
 
 def compare(name: str, coolprop: float) -> None:
     equation = catalog[name]
     large = equation.record.form.is_large
-    points, repeats, calls = (POINTS // 10, 1, 20) if large else (POINTS, 5, 2000)
-    columns = states_inside(equation, points)
+    columns = states_inside(equation, POINTS)
     state = [column if isinstance(column, str) else float(column[0]) for column in columns]
-    scalar = call_seconds(f"f({', '.join(map(repr, state))})", calls, f=equation.function)
-    usual = [v.argument(equation.record.example[v.name]) for v in equation.inputs if v.default is None]
-    default = call_seconds(f"f({', '.join(map(repr, usual))})", calls, f=equation.function)
-    ours = best_seconds(lambda: equation(*columns), repeats=2 * repeats)
+    scalar = partial(
+        call_seconds, f"f({', '.join(map(repr, state))})", 20 if large else 1000, f=equation.function
+    )
+    first = scalar()
+    equation.compile_scalars()
+    later, ours = scalar(), best_seconds(lambda: equation(*columns), repeats=20)
     numbers = [
         equation.record.example[v.name] if v.choices else column
         for v, column in zip(equation.inputs, columns, strict=True)
     ]
-    plain, shared = lambdified(equation, False), lambdified(equation, True)
     with np.errstate(all="ignore"):
-        peers = [best_seconds(lambda f=f: f(*numbers), repeats=repeats) for f in (plain, shared)]  # type: ignore[misc]
+        peers = [best_seconds(partial(lambdified(equation, True), *numbers), repeats=20)]
+        peers += (
+            peers if large else [best_seconds(partial(lambdified(equation, False), *numbers), repeats=20)]
+        )
     print(
-        f"{name:24}{1e6 * default:10.2f}{coolprop / default:12.2f}{1e6 * scalar:10.2f}"
-        f"{coolprop / scalar:12.2f}{1e9 * ours / points:11.1f}"
-        f"{peers[0] / ours:12.1f}{peers[1] / ours:12.1f}",
+        f"{name:24}{1e6 * first:9.2f}{1e6 * later:9.2f}{coolprop / later:12.1f}{1e9 * ours / POINTS:10.1f}"
+        f"{peers[1] / ours:12.1f}{peers[0] / ours:12.1f}",
         flush=True,
     )
 
 
-@njit
-def total_diffusion(rho: Floats, T: Floats, lambda_r: Floats) -> float:
-    total = 0.0
-    for i in range(rho.size):
-        total += diffusion_bulk(rho[i], T[i], lambda_r[i])
-    return total
+def functions() -> None:
+    argon = CoolProp.AbstractState("HEOS", "Argon")
+    coolprop = call_seconds("s.update(PT, 1e7, 300.0); s.viscosity()", 2000, s=argon, PT=CoolProp.PT_INPUTS)
+    print(f"CoolProp, low-level viscosity of argon at T and P: {1e6 * coolprop:.2f} µs")
+    print(
+        f"{'scalar µs':>33}{'later':>9}{'× CoolProp':>12}{'array ns':>10}{'× lambdify':>12}{'× with cse':>12}"
+    )
+    for name in catalog:
+        compare(name, coolprop)
 
 
 def sizes() -> None:
     equation = catalog["diffusion_bulk"]
+    peer = lambdified(equation, True)
+    print(
+        f"\n{'diffusion_bulk, ns a point':28}{'value':>9}{'with band':>11}{'lambdify, cse':>15}{'ratio':>7}"
+    )
     for count in (10, 1000, POINTS, 10 * POINTS):
         columns = states_inside(equation, count)
-        seconds = best_seconds(lambda c=columns: diffusion_bulk(*c), max(1, 20_000 // count), 3)  # type: ignore[misc]
-        print(f"diffusion_bulk on {count:,} points: {1e9 * seconds / count:.1f} ns a point")
-    columns = states_inside(equation, POINTS)
+        value, band, other = (
+            1e9 / count * best_seconds(partial(job, *columns), max(1, min(500, 100_000 // count)), 5)
+            for job in (diffusion_bulk, equation.with_interval, peer)
+        )
+        print(f"{count:>21,} points{value:9.1f}{band:11.1f}{other:15.1f}{other / value:7.1f}", flush=True)
     print(
-        f"  in an @njit loop: {1e9 * best_seconds(lambda: total_diffusion(*columns)) / POINTS:.1f} ns a point"
-    )
-    print(
-        f"  with its band: {1e9 * best_seconds(lambda: equation.interval(*columns)) / POINTS:.1f} ns a point"
+        f"one state with its band: {1e6 * call_seconds('f(0.8, 1.0)', 1000, f=equation.with_interval):.1f} µs"
     )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "names", nargs="*", default=list(catalog), help="the equations to time (default: all)"
-    )
-    names = parser.parse_args().names
-    start_up()
-    argon = CoolProp.AbstractState("HEOS", "Argon")
-    coolprop = call_seconds("s.update(PT, 1e7, 300.0); s.viscosity()", 2000, s=argon, PT=CoolProp.PT_INPUTS)
-    print(f"CoolProp, low-level viscosity of argon at T and P: {1e6 * coolprop:.2f} µs\n")
-    print(f"{'':24}{'scalar µs':>10}{'× CoolProp':>12}{'any λr µs':>10}{'× CoolProp':>12}", end="")
-    print(f"{'array ns':>11}{'× lambdify':>12}{'× with cse':>12}")
-    for name in names:
-        compare(name, coolprop)
-    print()
-    sizes()
+def _point_by_point(function: Any) -> Any:
+    @njit
+    def fill(rho: Floats, T: Floats, out: Floats) -> None:
+        for i in range(out.size):
+            out[i] = function(rho[i], T[i])
+
+    return fill
+
+
+def loops() -> None:
+    bare = njit(lambdified(catalog["diffusion_bulk"], True, "math"), error_model="numpy")
+    inlined = njit(forceinline=True)
+    jobs = {
+        "lambdify under njit, unchecked": _point_by_point(inlined(lambda rho, T: bare(rho, T, 12.0))),
+        "point by point": _point_by_point(inlined(lambda rho, T: diffusion_bulk(rho, T))),
+        'point by point, outside="nan"': _point_by_point(
+            inlined(lambda rho, T: diffusion_bulk(rho, T, outside="nan"))
+        ),
+        "whole arrays": njit(lambda rho, T, out: diffusion_bulk(rho, T)),
+    }
+    rho, T = fresh_random().uniform([0.05, 1.5], [0.9, 5], (POINTS, 2)).T.copy()
+    times = {name: best_seconds(partial(job, rho, T, np.empty(POINTS))) for name, job in jobs.items()}
+    print(f"\n{'diffusion_bulk in @njit code':34}{'ns a point':>11}{'ratio':>7}")
+    for name, seconds in times.items():
+        print(f"{name:34}{1e9 * seconds / POINTS:11.1f}{next(iter(times.values())) / seconds:7.1f}")
 
 
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, functions, sizes, loops)

@@ -8,7 +8,7 @@ import CoolProp
 import numpy as np
 from CoolProp.CoolProp import PropsSI
 
-from benchmarks.timing import best_seconds
+from benchmarks.timing import best_seconds, fresh_random
 from equations.si.fluid import Fluid
 
 # Name, CoolProp's name, range of T in K, and P in Pa.
@@ -31,7 +31,7 @@ def state_loop(name: str, T: np.ndarray, P: float, with_viscosity: bool) -> None
 
 
 def microseconds(job: Callable[[], Any], states: int = 1) -> float:
-    return 1e6 * best_seconds(job, calls=max(1, 300 // states), repeats=3) / states
+    return 1e6 * best_seconds(job, calls=max(1, 300 // states), repeats=7) / states
 
 
 def main() -> None:
@@ -41,7 +41,7 @@ def main() -> None:
         fluid = Fluid(name)
         for quantity, output in (("diffusion", "Dmolar"), ("viscosity", "V")):
             for size in (1, *SIZES):
-                T: Any = np.linspace(coldest, hottest, size) if size > 1 else (coldest + hottest) / 2
+                T: Any = fresh_random().uniform(coldest, hottest, size if size > 1 else None)
                 ours = microseconds(partial(getattr(fluid, quantity), T=T, P=P), size)
                 peer = microseconds(partial(PropsSI, output, "T", T, "P", P, own_name), size)
                 line = f"{name + ' ' + quantity:28}{size:8,}{ours:8.2f}{peer:9.2f}{ours / peer:7.2f}"

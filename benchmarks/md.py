@@ -7,13 +7,12 @@ scaling: time and memory up to a million particles.
 """
 
 import shutil
-import sys
 import time
 import tracemalloc
-from collections.abc import Callable
 from typing import NamedTuple
 
 from benchmarks.md_peers import gromacs_seconds, lammps_seconds
+from benchmarks.timing import fresh_random, run_parts
 from simulate import md
 
 
@@ -40,6 +39,14 @@ CASES = [
 ]
 
 
+def random_case() -> Case:
+    rho, T, cutoff, size = (
+        fresh_random().uniform([0.4, 1.5, 2.5, 1000], [0.9, 3, 4, 10_000]).round(2).tolist()
+    )
+    name = f"ρ {rho}, T {T}, rc {cutoff}, N {size:,.0f}"
+    return Case(name, rho, T, round(size), 12, cutoff, 0.004, None, round(1.5e6 / size), (0.3, 0.5))
+
+
 def _our_seconds(system: md.System, steps: int, sample_every: int | None) -> float:
     start = time.process_time()
     system.run(steps, sample_every)
@@ -47,8 +54,8 @@ def _our_seconds(system: md.System, steps: int, sample_every: int | None) -> flo
 
 
 def peers() -> None:
-    print(f"{'case':<16}{'ours':>7}{'LAMMPS':>8}{'ratio':>7}{'GROMACS':>9}{'ratio':>7}")
-    for case in CASES:
+    print(f"{'case':<34}{'ours':>7}{'LAMMPS':>8}{'ratio':>7}{'GROMACS':>9}{'ratio':>7}")
+    for case in [*CASES, random_case()]:
         system = md.System(*case[1:7], device="cpu")
         system.equilibrate(min(4 * case.steps, 1000))
         work, every, longer = 1e-6 * case.n_particles * case.steps, case.sample_every, 6 * case.steps
@@ -65,7 +72,7 @@ def peers() -> None:
             ours.append(_our_seconds(system, longer, every))
         rate = 6 * work / min(ours)
         print(
-            f"{case.name:<16}{rate:7.1f}{lammps:8.2f}{rate / lammps:7.1f}{gromacs:9.1f}{rate / gromacs:7.2f}",
+            f"{case.name:<34}{rate:7.1f}{lammps:8.2f}{rate / lammps:7.1f}{gromacs:9.1f}{rate / gromacs:7.2f}",
             flush=True,
         )
 
@@ -107,15 +114,6 @@ def scaling() -> None:
             f"{n:>10,}{1e9 * _our_seconds(system, steps, None) / (n * steps):>22.1f}{peak / n:>25.0f}",
             flush=True,
         )
-
-
-def run_parts(usage: str, *parts: Callable[[], None]) -> None:
-    """Run the parts named on the command line, or all."""
-    named = {part.__name__: part for part in parts}
-    if not named.keys() >= set(sys.argv[1:]):
-        sys.exit(usage)
-    for name in sys.argv[1:] or named:
-        named[name]()
 
 
 if __name__ == "__main__":

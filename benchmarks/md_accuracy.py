@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from benchmarks.md import run_parts
+from benchmarks.timing import run_parts
 from simulate import md
 from simulate.md.finite_size import cube_correction
 

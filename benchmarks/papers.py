@@ -3,19 +3,20 @@
 It needs the published data (FLUXFORMS_REFERENCE). Every part is seeded and of fixed effort.
 """
 
-import argparse
 import time
 from dataclasses import replace
 
 import numpy as np
 
 from benchmarks.papers_networks import residual_networks, table_2, tuning
+from benchmarks.timing import run_parts
 from equations import catalog
 from fitting import reference
 from fitting.dataset import HELD_OUT, Dataset
 from fitting.forest import fit_forest
 from fitting.metrics import accuracy_table, metrics
 from fitting.search import Search, Settings, search
+from fitting.search.settings import Engine
 
 # Operators, constants and inputs, counted in the printed equations.
 ANGELIS_COMPLEXITY, SOFOS_COMPLEXITY = 15, 50
@@ -51,11 +52,18 @@ def _compare(found: Search, printed: str) -> None:
     print(accuracy_table("", rows))
 
 
-def bulk() -> None:
+def bulk(engine: Engine = "operon") -> None:
     for seed in range(5):
         dataset = Dataset.of(reference.bulk(), "D", ["rho", "T"], seed=seed)
-        settings = Settings(max_complexity=ANGELIS_COMPLEXITY, runs=6, generations=30, seed=seed)
+        settings = Settings(
+            max_complexity=ANGELIS_COMPLEXITY, runs=6, generations=30, seed=seed, engine=engine
+        )
         _compare(_timed(dataset, settings), "angelis_bulk")
+
+
+def stepwise() -> None:
+    bulk("stepwise")
+    _compare(_timed(Dataset.of(reference.tube(), "W"), replace(TUBE_SEARCH, engine="stepwise")), "sofos")
 
 
 def confined() -> None:
@@ -91,10 +99,5 @@ def forest() -> None:
 
 
 if __name__ == "__main__":
-    parts = {
-        f.__name__: f for f in (bulk, confined, tube, ranges, forest, table_2, residual_networks, tuning)
-    }
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=parts)
-    parts[parser.parse_args().part]()
+    run_parts(__doc__, bulk, stepwise, confined, tube, ranges, forest, table_2, residual_networks, tuning)
     print(f"{time.process_time():.0f} CPU-seconds in this process")

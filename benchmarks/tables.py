@@ -4,15 +4,14 @@ Each runs in a fresh process, from start-up to the written file. Run: python -m 
 """
 
 import argparse
-import os
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
+
+from benchmarks.timing import fresh_random, python_process
 
 _PANDAS = """
 import sys, pandas, equations
@@ -26,7 +25,7 @@ table.to_csv(sys.argv[2], index=False)
 
 def write_states(path: Path, rows: int, outside: float) -> None:
     """Two inputs and two columns of the user's own; the share `outside` is too dense for the equation."""
-    rng = np.random.default_rng(0)
+    rng = fresh_random()
     columns = {
         "case": np.arange(rows),
         "fluid": pa.array(["argon", "krypton", "xenon, pure"]).take(rng.integers(3, size=rows)),
@@ -36,30 +35,27 @@ def write_states(path: Path, rows: int, outside: float) -> None:
     pyarrow.csv.write_csv(pa.table(columns), path)
 
 
-def measure(*arguments: str | Path) -> tuple[float, float]:
-    """The CPU seconds and the peak memory in MB of one Python process."""
-    process = subprocess.Popen([sys.executable, *arguments], stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in (0, 1) or not Path(arguments[-1]).exists():
-        raise RuntimeError(f"{arguments} failed")
-    Path(arguments[-1]).unlink()
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, nargs="+", default=[1000, 100_000, 1_000_000])
+    parser.add_argument("--rows", type=int, nargs="+", default=[1000, 100_000, 1_000_000, 10_000_000])
     sizes = parser.parse_args().rows
     print(f"{'rows':>10} {'outside':>8} {'eval s':>7} {'MB':>5} {'pandas s':>9} {'MB':>5} {'ratio':>6}")
     with tempfile.TemporaryDirectory() as folder:
         states, results = Path(folder, "states.csv"), Path(folder, "results.csv")
-        for rows, outside in [*((rows, 0.0) for rows in sizes), (sizes[-1], 0.5)]:
+        for rows, outside in [*((rows, 0.0) for rows in sizes), (min(sizes[-1], 1_000_000), 0.5)]:
             write_states(states, rows, outside)
-            seconds, memory = measure(
-                "-m", "fluxforms", "eval", "diffusion_bulk", "-i", states, "-o", results
+            seconds, memory = python_process(
+                "-m",
+                "fluxforms",
+                "eval",
+                "diffusion_bulk",
+                "-i",
+                states,
+                "-o",
+                results,
+                statuses=[int(outside > 0)],
             )
-            peer_seconds, peer_memory = measure("-c", _PANDAS, states, results)
+            peer_seconds, peer_memory = python_process("-c", _PANDAS, states, results)
             print(
                 f"{rows:>10,} {outside:>8.0%} {seconds:>7.2f} {memory:>5.0f} {peer_seconds:>9.2f} "
                 f"{peer_memory:>5.0f} {peer_seconds / seconds:>6.1f}"

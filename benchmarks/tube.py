@@ -1,42 +1,37 @@
 """`Tube.flow` beside the CoolProp calls for the viscosity and heat capacity that it would otherwise need.
 
-CPU time, best of three. Run: python -m benchmarks.tube
+Run: python -m benchmarks.tube
 """
 
-import time
-import timeit
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 from CoolProp.CoolProp import PropsSI
 
+from benchmarks.timing import best_seconds, fresh_random
 from equations.si.tube import Tube
 
 _MOST_FOR_COOLPROP = 10_000  # Its time per state no longer changes.
 
 
-def seconds(call: Callable[[], Any], number: int) -> float:
-    call()
-    return min(timeit.repeat(call, timer=time.process_time, number=number, repeat=3)) / number
-
-
 def compare(size: int) -> None:
-    rng = np.random.default_rng(0)
+    rng = fresh_random()
     P1, T = 10 ** rng.uniform(-3, 2, size), rng.uniform(250, 400, size)
     P2, few = P1 * rng.random(size), slice(_MOST_FOR_COOLPROP)
     ours: Any = (P1, P2, T) if size > 1 else (P1.item(), P2.item(), T.item())
     theirs: Any = (P1[few], T[few]) if size > 1 else (ours[0], ours[2])
-    tube, number = Tube(length=2, diameter=0.025), max(1, 100 // size)
-    own = seconds(lambda: tube.flow(gas="N2", P1=ours[0], P2=ours[1], T=ours[2]), number) / size
-    peer = seconds(lambda: PropsSI(["V", "Cp0molar"], "P", theirs[0], "T", theirs[1], "Nitrogen"), number)
+    tube, number = Tube(length=2, diameter=0.025), max(1, 100_000 // (size + 200))
+    own = best_seconds(lambda: tube.flow(gas="N2", P1=ours[0], P2=ours[1], T=ours[2]), number) / size
+    peer = best_seconds(
+        lambda: PropsSI(["V", "Cp0molar"], "P", theirs[0], "T", theirs[1], "Nitrogen"), number
+    )
     peer /= min(size, _MOST_FOR_COOLPROP)
     print(f"{size:>10,} {1e6 * own:>14.3g} {1e6 * peer:>12.3g} {peer / own:>6.1f}")
 
 
 def main() -> None:
     print(f"{'states':>10} {'Tube.flow µs':>14} {'CoolProp µs':>12} {'ratio':>6}   (per state)")
-    for size in (1, 1000, 30_000, 1_000_000):
+    for size in (1, 1000, 100_000, 1_000_000):
         compare(size)
     line = Tube(length=0.3, diameter=0.016) + Tube(length=2, diameter=0.04)
     chamber: dict[str, Any] = {"gas": "air", "P1": 10, "pump_speed": 0.01}
@@ -46,7 +41,7 @@ def main() -> None:
         "pumping speed through two tubes": lambda: line.effective_speed(**chamber),
     }
     for name, job in jobs.items():
-        print(f"{name}: {1000 * seconds(job, 1):.1f} ms")
+        print(f"{name}: {1000 * best_seconds(job):.1f} ms")
 
 
 if __name__ == "__main__":

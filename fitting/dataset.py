@@ -1,6 +1,7 @@
 """A table that can be learnt from, and the record of what was learnt."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -17,6 +18,7 @@ from fitting.sample import Sample
 
 FEWEST_STATES = 25
 TRAINING, HELD_OUT = "training rows", "held-out rows"
+_ERROR = "stderr|err|error|std|stdev|sd|uncertainty"
 
 Mask = NDArray[np.bool_]
 
@@ -41,8 +43,8 @@ class Dataset:
         test_share: float = TEST_SHARE,
         row_numbers: Any = None,
     ) -> Self:
-        """From a DataFrame or a dict of arrays. The inputs default to every other column."""
-        headings = [name for name in table if name != target] if inputs is None else list(inputs)
+        """From a DataFrame or a dict of arrays. The inputs default to `default_inputs`."""
+        headings = default_inputs(table, target) if inputs is None else list(inputs)
         if not 1 <= len(headings) <= MAX_INPUTS:
             raise ValueError(f"give 1 to {MAX_INPUTS} input columns besides the target, not {len(headings)}")
         if len({*headings, target}) <= len(headings):
@@ -118,6 +120,14 @@ class Dataset:
             domain=domain,
             accuracy=self.accuracy(prediction),
         )
+
+
+def default_inputs(columns: Iterable[Any], target: str) -> list[Any]:
+    """Every column but the target and its error, which would give the target away."""
+    own = re.compile(
+        rf"{re.escape(str(target))}[\s_.-]*({_ERROR})|({_ERROR})[\s_.-]*{re.escape(str(target))}", re.I
+    )
+    return [name for name in columns if name != target and not own.fullmatch(str(name))]
 
 
 def unused(name: str, taken: Any) -> str:

@@ -18,7 +18,7 @@ from fitting.defaults.follow_up import follow_up_campaign
 from fitting.metrics import accuracy_table
 from fitting.printed import measure_printed
 from fitting.refit import Validation, refit
-from fluxforms.cli.table_options import add_table_options, open_table
+from fluxforms.cli.table_options import add_table_options, open_measurements
 from fluxforms.tables.samples import quantities, read_sample
 
 
@@ -123,7 +123,7 @@ def _fit_table(args: argparse.Namespace) -> Record:
     if not 0 < args.scale < math.inf:
         raise ValueError(f"--scale must be a positive number, not {args.scale}")
     name, title, form, start = _starting_point(args.equation)
-    table = open_table(args.input, args, expect=quantities(form)[0])
+    table = open_measurements(args.input, args, expect=quantities(form)[0])
     sample = read_sample(table, form, dict(args.column), args.scale)
     validation = Validation(args.folds, args.repeats, args.seed)
     source = f"the form of {name}, fitted to {Path(table.source).name}"

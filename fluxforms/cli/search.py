@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from equations.record import Record
 from equations.tree import safe_name
-from fitting.dataset import Dataset
+from fitting.dataset import Dataset, default_inputs
 from fitting.forest import TREES, fit_forest
 from fitting.metrics import accuracy_table
 from fitting.networks import Training, fit_network
@@ -21,7 +21,7 @@ from fitting.networks.table import default_epochs
 from fitting.search import Asymptote, Candidate, Search, Settings, search
 from fitting.search.refine import Loss
 from fitting.search.settings import CUSTOM_OPERATORS, OPERATORS, Engine
-from fluxforms.cli.table_options import add_table_options, assignment, open_table
+from fluxforms.cli.table_options import add_table_options, assignment, open_measurements
 
 # The options that only one method reads.
 _OPTIONS = {
@@ -34,7 +34,12 @@ _OPTIONS = {
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("table", help="CSV, TSV or xlsx; - reads standard input")
     parser.add_argument("--target", required=True, metavar="COLUMN", help="what to predict; positive")
-    parser.add_argument("--inputs", nargs="+", metavar="COLUMN", help="default: the other numeric columns")
+    parser.add_argument(
+        "--inputs",
+        nargs="+",
+        metavar="COLUMN",
+        help="default: the other numeric columns, but the target's error",
+    )
     parser.add_argument("--method", choices=_OPTIONS, default="symbolic", help="default: symbolic")
     parser.add_argument("--out", type=Path, metavar="FILE.json", help="write the equation's record here")
     parser.add_argument("--overwrite", action="store_true", help="replace the --out file if it exists")
@@ -126,12 +131,13 @@ def _check_destination(args: argparse.Namespace) -> None:
 
 def _dataset(args: argparse.Namespace) -> Dataset:
     renamed = dict(args.column)
-    table = open_table(args.table, args, expect=[args.target, *(args.inputs or ())])
+    table = open_measurements(args.table, args, expect=[args.target, *(args.inputs or ())])
     inputs = args.inputs
     if inputs is None:
         named = [name for name in renamed if name != args.target]
-        taken = table.locate([args.target, *named], renamed).values()
-        inputs = [*named, *(name for name in table.numeric_names() if name not in taken)]
+        taken = table.locate([args.target, *named], renamed)
+        others = default_inputs(table.numeric_names(), taken[args.target])
+        inputs = [*named, *(name for name in others if name not in taken.values())]
         print(f"Inputs: {', '.join(inputs)} (choose others with --inputs)", file=sys.stderr)
     own_names = table.locate([*inputs, args.target], renamed)
     if len(set(own_names.values())) <= len(inputs):

@@ -48,3 +48,13 @@ def open_table(path: str | PathLike[str], args: argparse.Namespace, expect: Iter
         decimal=args.decimal,
         encoding=args.encoding,
     )
+
+
+def open_measurements(path: str | PathLike[str], args: argparse.Namespace, expect: Iterable[str]) -> "Table":
+    """A table to fit to. Of a campaign's table, only the rows that gave a result."""
+    from fluxforms.tables.samples import with_results
+
+    whole = open_table(path, args, expect)
+    if len(table := with_results(whole)) < len(whole):
+        print(f"Left out {len(whole) - len(table):,} rows whose status is not ok", file=sys.stderr)
+    return table

@@ -1,12 +1,13 @@
 """From a user's table to the rows that a form is fitted to."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from equations.form import Form
 from fitting.sample import Sample
-from fluxforms.tables.table import Table
+from fluxforms.tables.table import Table, TableError
 
 
 def quantities(form: Form) -> tuple[list[str], list[str]]:
@@ -14,6 +15,17 @@ def quantities(form: Form) -> tuple[list[str], list[str]]:
     output = form.output.name
     required = [*(v.name for v in form.inputs if v.default is None), output]
     return required, [*(v.name for v in form.inputs if v.default is not None), f"{output}_stderr"]
+
+
+def with_results(table: Table) -> Table:
+    """A campaign's table without its flagged and failed rows; any other table whole."""
+    if not {"format", "case", "split", "status", "solver"} <= {*table.names}:
+        return table
+    if not (kept := np.array(table.text("status")) == "ok").any():
+        raise TableError(f"{table.source} has no row whose status is ok")
+    return replace(
+        table, columns=tuple(column.filter(kept) for column in table.columns), rows=table.rows[kept]
+    )
 
 
 def read_sample(
@@ -25,6 +37,9 @@ def read_sample(
     """
     required, optional = quantities(form)
     optional = [name for name in optional if name in mapping or not only_mapped]
+    own_error = f"{table.locate(required, mapping, optional)[form.output.name]}_stderr"
+    if not only_mapped and own_error in table:
+        mapping = {f"{form.output.name}_stderr": own_error, **mapping}
     by_name = {v.name for v in form.inputs if v.choices}
     columns = {
         quantity: table.text(column) if quantity in by_name else table.numbers(column)

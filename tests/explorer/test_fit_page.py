@@ -68,3 +68,8 @@ def test_a_bad_upload_gets_its_cause(open_page, content, cause):
 def test_too_few_rows_are_refused_when_the_fit_starts(open_page):
     page = open_page("fit").upload(b"rho,T,D\n1,1,1\n2,2,2\n").press("Refit")
     assert page.refused and "needs at least" in page.text
+
+
+def test_an_error_names_the_pages_field_and_not_an_option(open_page):
+    page = open_page("fit").upload("rho,T,D,unit\n1,1,1,µm\n".encode("cp1252"))
+    assert "“Encoding” cp1252" in page.text and "--" not in page.text.partition("No answer")[2]

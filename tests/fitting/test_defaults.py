@@ -81,3 +81,9 @@ def test_the_follow_up_campaign_is_valid_and_spread_out(tmp_path):
     assert len(cases.drop_duplicates()) == 20
     assert cases["rho"].std() > 0.1
     assert main(["campaign", str(path), "--dry-run"]) == 0
+
+
+def test_added_runs_that_would_go_unused_are_refused(tmp_path, capsys):
+    Data().rows("slit").assign(solver="mine").to_csv(tmp_path / "more.csv", index=False)
+    assert main(["fit", "--add", str(tmp_path / "more.csv")]) == 2
+    assert "the solver 'mine', on which no default rests" in capsys.readouterr().err

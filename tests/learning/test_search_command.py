@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import equations
+from fitting.defaults.data import FOLDER, Data
 from fluxforms.cli.main import main
 
 
@@ -54,3 +55,17 @@ def test_the_forest_and_the_network(table, capsys):
 def test_mistakes_are_named(table, capsys, words, message):
     assert main(["search", table, "--target", "y", *words]) == 2
     assert message in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("error", ["y_stderr", "Y error", "sd_y"])
+def test_the_targets_error_is_no_input(error, law, tmp_path, capsys):
+    law.assign(**{error: law["y"] / 100}).to_csv(tmp_path / "law.csv", index=False)
+    assert main(["search", str(tmp_path / "law.csv"), "--target", "y", "--method", "forest"]) == 0
+    assert "Inputs: a, b (" in capsys.readouterr().err
+
+
+def test_a_campaigns_flagged_rows_are_left_out(capsys):
+    flagged = (Data().rows("slit")["status"] != "ok").sum()
+    words = ["search", str(FOLDER / "slit.csv"), "--target", "diffusion", "--inputs", "rho", "T", "H"]
+    assert main([*words, "--method", "forest"]) == 0
+    assert f"Left out {flagged} rows" in capsys.readouterr().err

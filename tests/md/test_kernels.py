@@ -17,6 +17,8 @@ from simulate import md
 from simulate.md import potential
 from simulate.md.backend import PAIRS, Order, Replica, Setup
 from simulate.md.cpu import CpuBackend
+from simulate.md.cpu.pairs import interaction
+from simulate.md.cpu.steps import time_loop
 from simulate.md.reference import all_pairs
 from simulate.md.start import make_replica, make_setup
 from simulate.md.walls import wall_force
@@ -167,3 +169,11 @@ with event.install_recorder("numba:compile") as compiled:
 print(len(compiled.buffer))
 """
     assert _python(code).strip() == "0"
+
+
+def test_no_two_kinds_of_potential_share_files_in_numbas_cache():
+    systems = [md.System(0.8, 1.5, lambda_r=lambda_r, device="cpu") for lambda_r in (12, 20, 22, 15.58)]
+    loops = [time_loop(interaction(system.setup), None) for system in systems]
+    assert loops[1] is loops[2]
+    assert len({loop.py_func.__qualname__ for loop in loops}) == 3
+    assert all(len(loop.signatures) == 1 for loop in loops)

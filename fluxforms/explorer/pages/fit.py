@@ -15,14 +15,14 @@ from equations import catalog
 from equations.equation import Equation
 from equations.record import Record
 from equations.tree import Floats
-from fitting.dataset import Dataset
+from fitting.dataset import Dataset, default_inputs
 from fitting.refit import Refit, refit
 from fitting.sample import MAX_ROWS, Sample
 from fitting.search import Candidate, Search, Settings, search
 from fluxforms.explorer import describe, live, residuals, widgets
 from fluxforms.explorer.charts import Axis, Series, plot
 from fluxforms.tables import Table, TableError, read_table
-from fluxforms.tables.samples import quantities, read_sample
+from fluxforms.tables.samples import quantities, read_sample, with_results
 from fluxforms.tables.table import folded
 
 LONGEST_SEARCH = 60
@@ -89,7 +89,9 @@ def _upload() -> Upload | None:
     identity = file.file_id, *options.values()
     # Session state, not a cache: a cache is shared by all visitors.
     if "upload" not in st.session_state or st.session_state["upload"].identity != identity:
-        st.session_state["upload"] = Upload(read_table(file.getvalue(), name=file.name, **options), identity)
+        st.session_state["upload"] = Upload(
+            with_results(read_table(file.getvalue(), name=file.name, **options)), identity
+        )
     table = st.session_state["upload"].table
     if len(table) > MAX_ROWS:
         raise ValueError(f"a fit takes at most {MAX_ROWS:,} rows, and {table.source} has {len(table):,}")
@@ -154,7 +156,12 @@ def _search(upload: Upload, seconds: int, inputs: DeltaGenerator) -> None:
     with inputs:
         target = st.selectbox("Column to predict", numeric, len(numeric) - 1, key=f"target {upload.identity}")
         others = [name for name in numeric if name != target]
-        given = st.multiselect("From the columns", others, others, key=f"inputs {target} {upload.identity}")
+        given = st.multiselect(
+            "From the columns",
+            others,
+            default_inputs(others, target),
+            key=f"inputs {target} {upload.identity}",
+        )
     columns = {name: table.numbers(name) for name in (*given, target)}
     dataset = Dataset.of(columns, target, given, row_numbers=table.rows)
 
