@@ -38,8 +38,11 @@ _WATCH = """
 window.pressed = window.drawn = 0;
 addEventListener("keydown", event => { window.pressed = event.timeStamp; window.drawn = 0 }, true);
 new MutationObserver(changes => {
-    if (changes.some(change => change.target.parentElement?.closest?.("WATCHED"))) window.drawn = performance.now();
-}).observe(document, {subtree: true, childList: true, characterData: true, attributeFilter: ["d", "transform"]});
+    const watched = change => change.target.parentElement?.closest("WATCHED");
+    if (changes.some(watched)) window.drawn = performance.now();
+}).observe(document, {
+    subtree: true, childList: true, characterData: true, attributeFilter: ["d", "transform"],
+});
 const clear = CanvasRenderingContext2D.prototype.clearRect;
 CanvasRenderingContext2D.prototype.clearRect = function (...box) {
     queueMicrotask(() => { window.drawn = performance.now() });

@@ -49,7 +49,7 @@ COMMANDS = (
     "fluid toluene --T 25C --P 1atm",
     "tube --length 2m --P1 0.1mbar --pump-speed 10L/s --keep 80%",
     "fit",
-    "simulate md --rho 0.8 --T 1.5 --steps 12000 --replicas 1 --device cpu",
+    "simulate md --rho 0.8 --T 1.5 --steps 40000 --replicas 1 --device cpu",
     "simulate tube --p 0.5 --l 1 --delta 1",
 )
 

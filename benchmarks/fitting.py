@@ -14,7 +14,7 @@ from scipy.optimize import least_squares
 from sklearn.model_selection import RepeatedKFold, train_test_split
 
 from benchmarks.equations import states_inside
-from benchmarks.timing import best_seconds, fresh_random, run_parts
+from benchmarks.timing import fresh_random, run_parts
 from equations import catalog
 from equations.symbolic import expand_steps
 from fitting.dataset import HELD_OUT, Dataset
@@ -27,6 +27,7 @@ from fitting.search.settings import OPERATORS, Engine
 ROWS = (1000, 10_000)
 NOISE = 0.02
 SEARCH_SECONDS = 10
+_SCIPY_OPTIONS = {"loss": "soft_l1", "f_scale": 0.002, "x_scale": "jac", "ftol": 1e-6}
 
 
 def noisy_sample(name: str, rows: int) -> Sample:
@@ -35,8 +36,8 @@ def noisy_sample(name: str, rows: int) -> Sample:
     return Sample(inputs, equation(**inputs) * fresh_random().lognormal(0, NOISE, rows))
 
 
-def scipy_refit(name: str, sample: Sample) -> None:
-    """As many fits as `refit` makes, by SciPy on the lambdified form, with no domain and no band."""
+def scipy_refit(name: str, start: dict[str, float], sample: Sample) -> float:
+    """As many fits as `refit` makes, to the same loss, with no domain or band. Returns the first's AARD."""
     record = catalog[name].record
     free = free_names(record.form)
     fixed = {key: value for key, value in record.coefficients.items() if key not in free}
@@ -47,24 +48,33 @@ def scipy_refit(name: str, sample: Sample) -> None:
 
     rows = np.arange(len(sample))
     folds = RepeatedKFold(n_splits=Validation.folds, n_repeats=Validation.repeats, random_state=0).split(rows)
-    for train in (rows, train_test_split(rows, random_state=0)[0], *(train for train, _ in folds)):
-        least_squares(
-            errors, [record.coefficients[key] for key in free], x_scale="jac", args=(sample[train],)
-        )
+    fits = [
+        least_squares(errors, [start[key] for key in free], args=(sample[train],), **_SCIPY_OPTIONS)
+        for train in (rows, train_test_split(rows, random_state=0)[0], *(train for train, _ in folds))
+    ]
+    return float(np.abs(fits[0].fun).mean())
+
+
+def our_refit(name: str, start: dict[str, float], sample: Sample) -> float:
+    record = refit(name, "", "", catalog[name].record.form, start, sample).record
+    return record.accuracy["all rows (in-sample)"]["aard"]
 
 
 def refits() -> None:
-    print(f"{'CPU seconds':20}{'rows':>8}{'refit':>8}{'SciPy':>8}{'ratio':>7}")
+    print(f"{'':20}{'rows':>8}{'refit s':>9}{'AARD':>8}{'SciPy s':>9}{'AARD':>8}{'ratio':>7}")
     for name in ("angelis_confined", "viscosity"):
-        record = catalog[name].record
+        record, random = catalog[name].record, fresh_random()
+        start = {**record.coefficients}
+        start |= {key: start[key] * random.uniform(0.99, 1.01) for key in free_names(record.form)}
         for rows in ROWS:
-            sample = noisy_sample(name, rows)
-            ours = best_seconds(
-                partial(refit, name, "", "", record.form, record.coefficients, sample), repeats=2
-            )
-            with np.errstate(all="ignore"):
-                peer = best_seconds(partial(scipy_refit, name, sample), repeats=2)
-            print(f"{name:20}{rows:8,}{ours:8.2f}{peer:8.2f}{peer / ours:7.1f}", flush=True)
+            sample, cells, times = noisy_sample(name, rows), "", []
+            for method in (our_refit, scipy_refit):
+                started = time.process_time()
+                with np.errstate(all="ignore"):
+                    error = method(name, start, sample)
+                times.append(time.process_time() - started)
+                cells += f"{times[-1]:9.2f}{error:8.2%}"
+            print(f"{name:20}{rows:8,}{cells}{times[1] / times[0]:7.1f}", flush=True)
 
 
 def plain_operon(dataset: Dataset) -> tuple[int, float]:

@@ -12,13 +12,13 @@ from equations.form import Form
 from equations.tree import Floats, Tree
 
 
-@dataclass
+@dataclass(slots=True)
 class _Node:
     value: Any
     varies: bool
     operator: str = ""
     operands: list["_Node"] = field(default_factory=list)
-    adjoint: Any = 0.0
+    adjoint: Any = None
 
 
 def _partial(node: _Node, position: int) -> Any:
@@ -26,7 +26,7 @@ def _partial(node: _Node, position: int) -> Any:
     values = [operand.value for operand in node.operands]
     x = values[position]
     match node.operator, position:
-        case ("+", _) | ("-", 0):
+        case "-", 0:
             return 1.0
         case ("-", 1) | ("neg", _):
             return -1.0
@@ -77,15 +77,28 @@ def jacobian(form: Form, values: Mapping[str, Any], by: Sequence[str]) -> tuple[
         for name, expression in form.steps:
             named[name] = record(expression)
         result = record(form.result)
-        result.adjoint = 1.0
-        for node in reversed(tape):
-            for position, operand in enumerate(node.operands):
-                if operand.varies:
-                    # A branch that is not taken has no say, even where it is NaN.
-                    share = np.where(node.adjoint == 0, 0.0, node.adjoint * _partial(node, position))
-                    operand.adjoint = operand.adjoint + share
-    shape = np.broadcast_shapes(*map(np.shape, values.values()))
-    derivatives = np.empty((*shape, len(by)))
-    for column, name in enumerate(by):
-        derivatives[..., column] = named[name].adjoint
-    return np.broadcast_to(result.value, shape), derivatives
+        shape = np.broadcast_shapes(*map(np.shape, values.values()))
+        derivatives = np.empty((len(by), *shape))
+        for careful in (False, True):
+            for node in (*tape, *named.values()):
+                node.adjoint = None
+            result.adjoint = 1.0
+            _propagate(tape, careful)
+            for column, name in enumerate(by):
+                derivatives[column] = 0.0 if named[name].adjoint is None else named[name].adjoint
+            if not np.isnan(derivatives).any():
+                break
+    return np.broadcast_to(result.value, shape), np.moveaxis(derivatives, 0, -1)
+
+
+def _propagate(tape: list[_Node], careful: bool) -> None:
+    """If `careful`, which takes twice as long, a branch that is not taken has no say even where it is NaN."""
+    for node in reversed(tape):
+        if node.adjoint is None:  # A step that the result does not use.
+            continue
+        for position, operand in enumerate(node.operands):
+            if operand.varies:
+                share = node.adjoint if node.operator == "+" else node.adjoint * _partial(node, position)
+                if careful:
+                    share = np.where(node.adjoint == 0, 0.0, share)
+                operand.adjoint = share if operand.adjoint is None else operand.adjoint + share

@@ -1,11 +1,12 @@
 """A form's coefficients by relative error."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.optimize import least_squares
 
+from equations import tree
 from equations.form import Form
 from equations.tree import Floats
 from fitting.jacobian import jacobian
@@ -82,6 +83,8 @@ def fit_coefficients(
     prior = np.diag([1 / guidance.spreads.get(name, np.inf) for name in free])
     prior = prior[prior.any(axis=1)]
 
+    varying, columns = _split_fixed_steps(form, start, sample)
+
     def named(vector: Floats) -> dict[str, float]:
         return {**start, **dict(zip(free, vector.tolist(), strict=True))}
 
@@ -92,19 +95,20 @@ def fit_coefficients(
         return np.maximum(np.log(lower / higher), 0) / _ORDER_TOLERANCE
 
     def residuals(vector: Floats) -> Floats:
-        prediction = form.evaluate({**named(vector), **sample.inputs})
+        prediction = varying.evaluate({**named(vector), **columns})
         misfit = _relative_error(prediction / sample.target, noisy)[0] / scale
         return np.concatenate([misfit, prior @ (vector - initial), disorder(vector)])
 
     def derivatives(vector: Floats) -> Floats:
-        prediction, slopes = _slopes(form, named(vector), sample.inputs)
+        prediction, slopes = _slopes(varying, named(vector), columns)
         slopes *= (_relative_error(prediction / sample.target, noisy)[1] / (sample.target * scale))[:, None]
         broken = disorder(vector) > 0
         order = np.zeros((len(broken), len(free)))
         for sign, states in ((1, guidance.lower), (-1, guidance.higher)) if broken.any() else ():
             at = {name: column[broken] for name, column in states.items()}
             order[broken] += sign * log_slopes(form, named(vector), at) / _ORDER_TOLERANCE
-        return np.nan_to_num(np.vstack([slopes, prior, order]), copy=False, posinf=0, neginf=0)
+        whole = np.vstack([slopes, prior, order]) if len(prior) + len(order) else slopes
+        return whole if np.isfinite(whole).all() else np.nan_to_num(whole, posinf=0, neginf=0)
 
     with np.errstate(all="ignore"):
         if not (finite := np.isfinite(residuals(initial)[: len(sample)])).all():
@@ -121,10 +125,25 @@ def fit_coefficients(
                 loss="soft_l1",
                 f_scale=knee,
                 x_scale="jac",
-                ftol=1e-12 if noisy else 1e-6,
+                ftol=1e-12 if noisy else 1e-6 if knee == knees[-1] else 1e-2,
                 max_nfev=_MOST_EVALUATIONS,
             ).x
     return named(vector)
+
+
+def _split_fixed_steps(
+    form: Form, coefficients: Mapping[str, float], sample: Sample
+) -> tuple[Form, dict[str, Floats]]:
+    """The form without the steps that no free coefficient affects, and the inputs with their values."""
+    columns, varying, steps = dict(sample.inputs), set(free_names(form)), []
+    for name, step in form.steps:
+        if varying.isdisjoint(tree.names(step)):
+            with np.errstate(all="ignore"):
+                columns[name] = np.broadcast_to(tree.evaluate(step, {**coefficients, **columns}), len(sample))
+        else:
+            varying.add(name)
+            steps.append((name, step))
+    return replace(form, steps=tuple(steps), fixed=(*form.fixed, *columns)), columns
 
 
 def _slopes(
@@ -141,7 +160,7 @@ def _slopes(
         )
         for rows in chunks
     ]
-    return np.concatenate([values for values, _ in parts]), np.vstack([slopes for _, slopes in parts])
+    return np.concatenate([values for values, _ in parts]), np.hstack([slopes.T for _, slopes in parts]).T
 
 
 def log_slopes(form: Form, coefficients: Mapping[str, float], states: Mapping[str, Floats]) -> Floats:
