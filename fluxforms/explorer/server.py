@@ -10,6 +10,7 @@ from functools import partial
 from types import ModuleType
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 from streamlit.logger import get_logger
 
 from fluxforms.explorer.widgets import refusals
@@ -51,6 +52,8 @@ def _module(name: str) -> ModuleType:
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     """Load what the pages need before serving, so that no visitor waits for an import."""
+    # Starlette would put an upload of more than 1 MB in a temporary file.
+    MultiPartParser.spool_max_size = (st.get_option("server.maxUploadSize") + 1) * 2**20
     for name in PAGES:
         try:
             getattr(_module(name), "warm_up", lambda: None)()

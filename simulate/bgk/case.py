@@ -2,6 +2,7 @@
 
 from simulate.campaign.solver import Row, Solver
 
+from ..checks import one_of
 from .clausing import clausing_factor
 from .problem import make_problem
 from .solver import check_options, poiseuille_coefficient, solve
@@ -21,8 +22,10 @@ def prepare_tube(
     level: int = 6,
 ) -> Row:
     """`drop` is 1 - p. It and `one_plus_l` let a logarithmic range crowd points towards p = 1 and l = 0."""
-    p = _either("p", p, "drop", None if drop is None else 1 - drop)
-    l = _either("l", l, "one_plus_l", None if one_plus_l is None else one_plus_l - 1)
+    name, given = one_of(p=p, drop=drop)
+    p = given if name == "p" else 1 - given
+    name, given = one_of(l=l, one_plus_l=one_plus_l)
+    l = given if name == "l" else given - 1
     problem = make_problem(p, l, delta, model, omega, accommodation)
     check_options(problem, "auto", tolerance, level)
     return {
@@ -30,13 +33,6 @@ def prepare_tube(
         "omega": problem.omega, "accommodation": problem.accommodation,
         "tolerance": float(tolerance), "level": int(level),
     }  # fmt: skip
-
-
-def _either(name: str, value: float | None, other_name: str, derived: float | None) -> float:
-    given = [x for x in (value, derived) if x is not None]
-    if len(given) != 1:
-        raise ValueError(f"give either {name} or {other_name}")
-    return given[0]
 
 
 def tube_cost(inputs: Row) -> float:

@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ..checks import check_range
 from .long_tube import long_tube
 from .poiseuille import poiseuille_flow
-from .problem import ConvergenceError, Problem, check_range, make_problem
+from .problem import ConvergenceError, Problem, make_problem
 from .refinement import LEVELS, refine
 from .result import Iteration, Result
 
@@ -17,7 +18,7 @@ LEAST_CONTINUUM_DELTA = 100
 
 def check_options(problem: Problem, method: str, tolerance: float, level: int | None) -> None:
     l, delta = problem.l, problem.delta
-    check_range("tolerance", tolerance, 0.002, 0.5, "the relative error of W")
+    check_range("tolerance (the relative error of W)", tolerance, 0.002, 0.5)
     if method not in METHODS:
         raise ValueError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
     if level is not None and level not in LEVELS[1:]:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from simulate.campaign.solver import Curation, Row, SkipPoint, Solver
 
+from ..checks import check_range, one_of
 from . import defaults, potential
 from .backend import Setup
-from .checks import check_range, check_state
+from .checks import check_state
 from .drive import transport_many
 from .protocols import Request, make_plan
 from .results import Measured, SimulationError, Transport
@@ -38,11 +39,9 @@ def _coexistence(T: float, lambda_r: float) -> tuple[float, float]:
 
 
 def _one_of(**values: float | None) -> tuple[str, float]:
-    given = [(name, value) for name, value in values.items() if value is not None]
-    if len(given) != 1:
-        raise ValueError(f"give exactly one of {' and '.join(values)}")
-    check_range(*given[0], 0, 1000)
-    return given[0]
+    name, value = one_of(**values)
+    check_range(name, value, 0, 1000)
+    return name, value
 
 
 def _seconds_per_step(setup: Setup) -> float:

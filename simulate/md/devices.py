@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from ..checks import check_range
 from . import cuda
 from .backend import Backend, Replica
-from .checks import check_range
 from .cpu import CpuBackend
 
 

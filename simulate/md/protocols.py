@@ -4,10 +4,11 @@ import math
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from ..checks import check_range
 from ..cores import cores
 from . import defaults
 from .backend import Order, Setup, Thermostat
-from .checks import check_range, check_state
+from .checks import check_state
 from .start import MAX_PARTICLES, make_setup
 from .walls import Slit, as_slit
 

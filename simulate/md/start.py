@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 from scipy.spatial import cKDTree
 
+from ..checks import check_range
 from . import defaults
 from .backend import Array, Replica, Setup
-from .checks import check_range, check_state
+from .checks import check_state
 from .potential import energy
 from .walls import Slit
 

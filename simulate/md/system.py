@@ -6,9 +6,10 @@ from typing import Any, Literal
 
 import numpy as np
 
+from ..checks import check_range
 from . import defaults, potential
 from .backend import COLUMNS, HEAT, KINETIC, PAIRS, POTENTIAL, STRESS, Array, Order, Setup, Thermostat
-from .checks import check_range, check_state
+from .checks import check_state
 from .devices import open_backend
 from .run import check_sound
 from .start import make_replica, make_setup

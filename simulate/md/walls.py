@@ -14,7 +14,7 @@ from numba.extending import register_jitable
 from numpy.typing import NDArray
 from scipy.special import kv
 
-from .checks import check_range
+from ..checks import check_range
 
 _TABLE_STEP = 1 / 1024
 

@@ -158,10 +158,13 @@ class CoolPropStates(States):
 
     def read(self, quantity: str) -> float:
         state = self._own.state
-        value = state.viscosity() if quantity == "viscosity" else state.conductivity()
+        try:
+            value = state.viscosity() if quantity == "viscosity" else state.conductivity()
+        except ValueError:  # Its corresponding-states models do not always converge.
+            value = math.nan
         if not 0 < value < math.inf:
             raise ValueError(
-                f"CoolProp's correlation gives {value:g} at {state.T():g} K and {state.p():g} Pa"
+                f"CoolProp's correlation has no value at {state.T():g} K and {state.p():g} Pa; the method mie may"
             )
         return float(value)
 
