@@ -58,9 +58,10 @@ def _unit(text: str) -> Any:
     spelled = _SPELLINGS.get(text, text).replace("°", "deg").replace("^", "**")
     spelled = re.sub(r"[·⋅.]", "*", spelled.translate(str.maketrans("⁻¹²³", "-123")))
     spelled = re.sub(r"(?<=[^\W\d])(-?[1-4])(?!\w)", r"**\1", spelled)  # m3/h, s-1
+    registry = _registry()
     try:
         if len(spelled) < 60 and _UNIT.fullmatch(spelled):
-            return _registry().Unit(spelled)
+            return registry.Unit(spelled)
     except Exception:  # pint's tokenizer and parser raise many kinds.
         pass
     raise ValueError(f"{text!r} is not a known unit")

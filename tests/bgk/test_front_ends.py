@@ -46,7 +46,7 @@ def test_prepare_resolves_coordinates_and_accepts_its_own_output():
     inputs = TUBE.prepare(drop=0.25, one_plus_l=3, delta=1)
     assert (inputs["p"], inputs["l"]) == (0.75, 2)
     assert TUBE.prepare(**inputs) == inputs
-    with pytest.raises(ValueError, match="either p or drop"):
+    with pytest.raises(ValueError, match="one of p and drop"):
         TUBE.prepare(p=0.5, drop=0.5, l=1, delta=1)
 
 

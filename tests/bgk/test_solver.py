@@ -122,9 +122,9 @@ def test_an_unconverged_run_raises(monkeypatch):
     ("options", "message"),
     [
         ({"p": 1}, "below 1"),
-        ({"p": -0.1}, "p .* between 0 and 1"),
+        ({"p": -0.1}, "p .* from 0 to 1,"),
         ({"l": math.nan}, "l .* not nan"),
-        ({"delta": 1001}, "delta .* between 0 and 1000"),
+        ({"delta": 1001}, "delta .* from 0 to 1000"),
         ({"delta": "1"}, "must be a number"),
         ({"model": "es"}, "shakhov or bgk"),
         ({"omega": 2}, "omega"),

@@ -1,4 +1,10 @@
+import asyncio
+
 import pytest
+import streamlit as st
+from starlette.formparsers import MultiPartParser
+
+from fluxforms.explorer import server
 
 HOSTILE = "![x](/x.png) <img src=x> **b** $x$"
 
@@ -73,3 +79,15 @@ def test_too_few_rows_are_refused_when_the_fit_starts(open_page):
 def test_an_error_names_the_pages_field_and_not_an_option(open_page):
     page = open_page("fit").upload("rho,T,D,unit\n1,1,1,µm\n".encode("cp1252"))
     assert "“Encoding” cp1252" in page.text and "--" not in page.text.partition("No answer")[2]
+
+
+def test_the_largest_upload_is_not_spooled_to_disk(monkeypatch):
+    async def start():
+        async with server.lifespan(None):
+            return MultiPartParser.spool_max_size
+
+    monkeypatch.setattr(MultiPartParser, "spool_max_size", MultiPartParser.spool_max_size)
+    monkeypatch.setattr(server, "PAGES", {})
+    monkeypatch.setattr(server.gc, "freeze", lambda: None)
+    monkeypatch.setattr(server.webbrowser, "open", lambda address: None)
+    assert asyncio.run(start()) > st.get_option("server.maxUploadSize") * 2**20

@@ -193,3 +193,10 @@ def test_threads_and_pickles(fluid):
     copy = pickle.loads(pickle.dumps(toluene))
     for T, values in zip(ranges, together, strict=True):
         np.testing.assert_array_equal(values, copy.viscosity(T=T, P=1e5).value)
+
+
+def test_a_failure_of_coolprops_correlation_points_to_a_route_that_works():
+    fluid, P = Fluid("R11"), np.geomspace(10, 1e4, 30)
+    failed = np.isnan((found := fluid.viscosity(T=400, P=P, outside="nan")).value)
+    assert all("try the method mie" in reason for reason in found.reason[failed])
+    assert (fluid.viscosity(T=400, P=P, method="mie").value > 0).all()

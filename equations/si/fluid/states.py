@@ -164,7 +164,7 @@ class CoolPropStates(States):
             value = math.nan
         if not 0 < value < math.inf:
             raise ValueError(
-                f"CoolProp's correlation has no value at {state.T():g} K and {state.p():g} Pa; the method mie may"
+                f"CoolProp's correlation fails at {state.T():g} K and {state.p():g} Pa; try the method mie"
             )
         return float(value)
 
