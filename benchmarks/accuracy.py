@@ -13,6 +13,7 @@ from fitting import published_scores
 from fitting.defaults.data import Data, usable
 from fitting.defaults.scoring import COLUMNS, coverage, sample_of
 from fitting.metrics import metrics
+from fitting.sample import Sample
 
 PAGE = Path(__file__).parents[1] / "docs" / "accuracy.md"
 MIE = ("diffusion_bulk", "viscosity", "thermal_conductivity")
@@ -71,6 +72,25 @@ def held_out() -> str:
     return table(headings, lines, 2)
 
 
+def large_boxes() -> str:
+    rows, lines = usable(Data().rows("large_box"), "test"), []
+    for region, own in rows.groupby("region"):
+        cells = []
+        for name in MIE:
+            record, (_, value, error) = catalog[name].record, COLUMNS[name]
+            sample = Sample.of(record.form.inputs, own, own[value], own[error])
+            sample = sample[record.domain.contains(sample.inputs)]
+            weights = sample.relative_stderr**-2
+            offset = np.average(record.predict(sample.inputs) / sample.target - 1, weights=weights)
+            covered = coverage(record, sample).loc["all", "covered"] * len(sample)
+            cells.append(
+                f"{100 * offset:+.1f} ± {100 / np.sqrt(weights.sum()):.1f} ({covered:.0f} of {len(sample)})"
+            )
+        span = (f"{own[name].min():.2f} to {own[name].max():.2f}" for name in ("rho", "T"))
+        lines.append([region, *span, *cells])
+    return table(["Region", "ρ", "T", *(f"`{name}`" for name in MIE)], lines, 3)
+
+
 def published() -> str:
     tube, confined = published_scores.tube_errors(), published_scores.confined_errors()
     sets = [(name, "Chaparro and Müller, stable rows", published_scores.mie_errors(name)) for name in MIE]
@@ -106,7 +126,7 @@ def by_density() -> str:
 
 def main() -> None:
     page = PAGE.read_text("utf-8")
-    for block in (data_set, held_out, published, by_density):
+    for block in (data_set, held_out, large_boxes, published, by_density):
         text = block()
         print(text, end="\n\n")
         marked = rf"(?<=<!-- {block.__name__} -->\n).*?(?=<!-- end -->)"

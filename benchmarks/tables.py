@@ -1,17 +1,19 @@
-"""`fluxforms eval` on a CSV file, beside the pandas script that a user would write instead.
+"""`fluxforms eval` and `fluid` on CSV files, beside the pandas scripts that a user would write instead.
 
-Each runs in a fresh process, from start-up to the written file. Run: python -m benchmarks.tables
+Each runs in a fresh process, from start-up to the written file.
+Run: python -m benchmarks.tables [reduced] [real]
 """
 
-import argparse
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from benchmarks.timing import fresh_random, python_process
+from benchmarks.timing import fresh_random, python_process, run_parts
 
 _PANDAS = """
 import sys, pandas, equations
@@ -19,6 +21,14 @@ table = pandas.read_csv(sys.argv[1])
 equation = equations.catalog["diffusion_bulk"]
 table["D"], table["low"], table["high"] = equation.with_interval(table["rho"], table["T"], outside="nan")
 table["status"] = "ok"
+table.to_csv(sys.argv[2], index=False)
+"""
+_COOLPROP = """
+import sys, pandas
+from CoolProp.CoolProp import PropsSI
+table = pandas.read_csv(sys.argv[1])
+T, P = table["T (K)"].to_numpy(), table["P (Pa)"].to_numpy()
+table[["eta", "kappa"]] = PropsSI(["V", "L"], "T", T, "P", P, "Toluene")
 table.to_csv(sys.argv[2], index=False)
 """
 
@@ -35,32 +45,37 @@ def write_states(path: Path, rows: int, outside: float) -> None:
     pyarrow.csv.write_csv(pa.table(columns), path)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, nargs="+", default=[1000, 100_000, 1_000_000, 10_000_000])
-    sizes = parser.parse_args().rows
-    print(f"{'rows':>10} {'outside':>8} {'eval s':>7} {'MB':>5} {'pandas s':>9} {'MB':>5} {'ratio':>6}")
+def compare(
+    label: str, write: Callable[[Path], None], command: list[str], peer: str, status: int = 0
+) -> None:
     with tempfile.TemporaryDirectory() as folder:
         states, results = Path(folder, "states.csv"), Path(folder, "results.csv")
-        for rows, outside in [*((rows, 0.0) for rows in sizes), (min(sizes[-1], 1_000_000), 0.5)]:
-            write_states(states, rows, outside)
-            seconds, memory = python_process(
-                "-m",
-                "fluxforms",
-                "eval",
-                "diffusion_bulk",
-                "-i",
-                states,
-                "-o",
-                results,
-                statuses=[int(outside > 0)],
-            )
-            peer_seconds, peer_memory = python_process("-c", _PANDAS, states, results)
-            print(
-                f"{rows:>10,} {outside:>8.0%} {seconds:>7.2f} {memory:>5.0f} {peer_seconds:>9.2f} "
-                f"{peer_memory:>5.0f} {peer_seconds / seconds:>6.1f}"
-            )
+        write(states)
+        seconds, memory = python_process(
+            "-m", "fluxforms", *command, "-i", states, "-o", results, statuses=[status]
+        )
+        peer_seconds, peer_memory = python_process("-c", peer, states, results)
+    print(
+        f"{label:34}{seconds:7.2f} s{memory:6.0f} MB   pandas{peer_seconds:7.2f} s{peer_memory:6.0f} MB"
+        f"   ratio {peer_seconds / seconds:.1f}",
+        flush=True,
+    )
+
+
+def reduced() -> None:
+    for rows, outside in [(1000, 0.0), (100_000, 0.0), (1_000_000, 0.0), (10_000_000, 0.0), (1_000_000, 0.5)]:
+        write = partial(write_states, rows=rows, outside=outside)
+        label = f"eval, {rows:,} rows" + ", half refused" * bool(outside)
+        compare(label, write, ["eval", "diffusion_bulk"], _PANDAS, status=int(outside > 0))
+
+
+def real() -> None:
+    """The peer gives two of our three properties, and no bands."""
+    for rows in (1000, 100_000, 1_000_000):
+        T, P = fresh_random().uniform([250, 1e5], [370, 1e7], (rows, 2)).round(3).T
+        write = partial(pyarrow.csv.write_csv, pa.table({"T (K)": T, "P (Pa)": P}))
+        compare(f"fluid, {rows:,} rows", write, ["fluid", "toluene"], _COOLPROP)
 
 
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, reduced, real)

@@ -196,7 +196,9 @@ def _tabulate(fluid: Fluid, state: dict[str, Any], table: "Table", args: argpars
 
 
 def _six_digits(values: np.ndarray) -> np.ndarray:
-    return np.array([float(f"{x:.6g}") for x in values.tolist()])
+    # Powers of ten from 1 up are exact, so the quotient is the float that prints in six digits.
+    scale = 10.0 ** np.maximum(5 - np.floor(np.log10(values)), 0)
+    return np.round(values * scale) / scale
 
 
 def _fit(fluid: Fluid, state: dict[str, Any], args: argparse.Namespace) -> int:
