@@ -1,8 +1,8 @@
-"""The MD engine's accuracy. Run: python -m benchmarks.md_accuracy [coverage] [published] [bias] [data]
+"""The MD engine's accuracy. Run: python -m benchmarks.md_accuracy [coverage] [published] [data]
 
 coverage: how often the error bars of 40 seeds cover their mean. published: 20 states of Chaparro and Müller's
-tables, in their box of 4,096. bias: the default settings against 4,096 particles with a cutoff of 5. data:
-data/mie.csv against their tables, by regime. The tables are read from the folder FLUXFORMS_REFERENCE.
+tables, in their box of 4,096. data: data/mie.csv against their tables, by regime.
+The tables are read from the folder FLUXFORMS_REFERENCE.
 """
 
 import os
@@ -31,7 +31,6 @@ WANTED = [
     *[(0.3, 6, 12), (1.0, 4, 10), (0.85, 2, 20), (0.1, 3, 8), (0.7, 3, 12), (0.9, 3, 26), (0.15, 4, 16)],
     *[(1.1, 8, 12), (0.8, 1.2, 16), (0.04, 8, 8), (0.2, 8, 24), (0.95, 5, 14), (0.75, 1.5, 22)],
 ]
-BIAS_STATES = {"dense": (0.9, 1.3), "gas": (0.1, 2.0), "near-critical": (0.3, 1.45)}
 
 
 def _tables() -> dict[str, pd.DataFrame]:
@@ -50,9 +49,9 @@ def _tables() -> dict[str, pd.DataFrame]:
     }
 
 
-def _shortest(rho: float, T: float, lambda_r: float = 12, **options: Any) -> md.Transport:
-    """Run until there is an estimate at all."""
-    return md.transport(rho, T, lambda_r, target_error=0.2, replicas=1, device="cpu", **options)
+def _shortest(rho: float, T: float, lambda_r: float) -> md.Transport:
+    """Run until there is an estimate at all, in the published box."""
+    return md.transport(rho, T, lambda_r, target_error=0.2, replicas=1, device="cpu", n_particles=4096)
 
 
 def _compare(ours: md.Measured, theirs: md.Measured) -> tuple[str, float]:
@@ -91,7 +90,7 @@ def published() -> None:
     )
     for wanted in _coordinates(WANTED):
         state = common[np.argmin(np.linalg.norm(_coordinates(common) - wanted, axis=1))]
-        result = _shortest(*state, n_particles=4096)
+        result = _shortest(*state)
         ours = (getattr(result, name) for name in ("diffusion_box", *PROPERTIES[1:]))
         theirs = (md.Measured(*tables[name].loc[state, ["value", "std"]]) for name in PROPERTIES)
         texts, row = zip(*map(_compare, ours, theirs), strict=True)
@@ -100,15 +99,6 @@ def published() -> None:
     for name, column in zip(PROPERTIES, np.transpose(scores), strict=True):
         within = [int(np.sum(np.abs(column) < k)) for k in (2, 3)]
         print(f"{name}: {within} of {len(column)} within 2 and 3 errors; mean {column.mean():+.2f} errors")
-
-
-def bias() -> None:
-    print("defaults, large box and the difference for D, viscosity and conductivity")
-    for regime, state in BIAS_STATES.items():
-        default = md.transport(*state, target_error=0.006, replicas=1, device="cpu")
-        large = _shortest(*state, n_particles=4096, cutoff=5, seed=1)
-        texts = (_compare(getattr(default, name), getattr(large, name))[0] for name in PROPERTIES)
-        print(f"{regime:<14}", *texts, flush=True)
 
 
 def _smoothed(table: pd.DataFrame, states: np.ndarray, neighbours: int, degree: int) -> np.ndarray:
@@ -149,4 +139,4 @@ def data() -> None:
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, coverage, published, bias, data)
+    run_parts(__doc__, coverage, published, data)

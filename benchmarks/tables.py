@@ -1,7 +1,7 @@
 """`fluxforms eval` and `fluid` on CSV files, beside the pandas scripts that a user would write instead.
 
 Each runs in a fresh process, from start-up to the written file.
-Run: python -m benchmarks.tables [reduced] [real]
+Run: python -m benchmarks.tables [real] [reduced]
 """
 
 import tempfile
@@ -63,7 +63,8 @@ def compare(
 
 
 def reduced() -> None:
-    for rows, outside in [(1000, 0.0), (100_000, 0.0), (1_000_000, 0.0), (10_000_000, 0.0), (1_000_000, 0.5)]:
+    """The largest comes last, since a child's peak memory counts from its parent's."""
+    for rows, outside in [(1000, 0.0), (100_000, 0.0), (1_000_000, 0.0), (1_000_000, 0.5), (10_000_000, 0.0)]:
         write = partial(write_states, rows=rows, outside=outside)
         label = f"eval, {rows:,} rows" + ", half refused" * bool(outside)
         compare(label, write, ["eval", "diffusion_bulk"], _PANDAS, status=int(outside > 0))
@@ -78,4 +79,4 @@ def real() -> None:
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, reduced, real)
+    run_parts(__doc__, real, reduced)

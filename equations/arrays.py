@@ -1,5 +1,6 @@
 """From what users pass (numbers, lists, arrays, Series) to float arrays, and back."""
 
+import math
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from equations.form import Variable
 from equations.tree import Floats
 
 dispatch.REAL.update((np.float64, np.float32, np.int64, np.int32))
+_FLOAT = np.dtype(np.float64)
 
 
 def _is_series(given: object) -> bool:
@@ -47,7 +49,7 @@ def choice_indices(variable: Variable, given: Any) -> Floats:
     return np.fromiter(map(seen.__getitem__, array.flat), np.float64, array.size).reshape(array.shape)
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Batch:
     """The inputs of one call. Each of `values` is a flat array of `size` points, or one float for all."""
 
@@ -58,8 +60,35 @@ class Batch:
 
     @classmethod
     def of(cls, inputs: Sequence[Variable], arguments: Sequence[Any]) -> "Batch":
-        if dispatch.REAL.issuperset(map(type, arguments)) and not any(v.choices for v in inputs):
-            return cls({v.name: float(x) for v, x in zip(inputs, arguments, strict=True)}, (), 1, None)
+        return cls._of_plain(inputs, arguments) or cls._of_any(inputs, arguments)
+
+    @classmethod
+    def _of_plain(cls, inputs: Sequence[Variable], arguments: Sequence[Any]) -> "Batch | None":
+        """Quickly, if all are numbers or flat float arrays of one length."""
+        values: dict[str, Any] = {}
+        shapes = set()
+        for variable, given in zip(inputs, arguments, strict=True):
+            if variable.choices:
+                return None
+            if type(given) in dispatch.REAL:
+                values[variable.name] = float(given)
+            elif (
+                type(given) is np.ndarray
+                and given.dtype is _FLOAT
+                and given.strides == (8,)
+                and len(given) > 1
+            ):
+                values[variable.name] = given
+                shapes.add(given.shape)
+            else:
+                return None
+        if len(shapes) > 1:
+            return None
+        shape = shapes.pop() if shapes else ()
+        return cls(values, shape, math.prod(shape), None)
+
+    @classmethod
+    def _of_any(cls, inputs: Sequence[Variable], arguments: Sequence[Any]) -> "Batch":
         arrays = {
             variable.name: choice_indices(variable, given)
             if variable.choices

@@ -42,8 +42,7 @@ class Filler:
             from equations.native.machine import array_function
 
             self._kernels[key] = array_function(Program.of(self._record, fixed), are_arrays, checked)
-        arguments = [x if type(x) is float else x.ctypes.data for x in free]
-        return bool(self._kernels[key](out.ctypes.data, batch.size, *arguments))
+        return bool(self._kernels[key](out, batch.size, *free))
 
     def _with_numpy(self, out: Floats, batch: Batch, checked: bool) -> bool:
         for start in range(0, batch.size, _NUMPY_CHUNK):

@@ -13,11 +13,13 @@ DOUBLE, INTEGER = ir.DoubleType(), ir.IntType(64)
 class Code:
     """Where instructions go, and for how many points at once.
 
-    With `vectorisable`, they call no library and may fuse a product into a sum.
+    With `vectorisable`, they call no library. With `fused`, a product and a sum may be rounded as one, so
+    that the last digits are not Python's.
     """
 
     builder: ir.IRBuilder
     vectorisable: bool
+    fused: bool = True
     lanes: int = 1
 
     def type_of(self, element: Any) -> Any:
@@ -47,9 +49,7 @@ def _operator(real: str, integer: str = "", reflected: bool = False) -> Callable
         builder = self.code.builder
         if self.element != DOUBLE:
             return Value(self.code, getattr(builder, integer)(*operands))
-        return Value(
-            self.code, getattr(builder, real)(*operands, flags=["contract"] * self.code.vectorisable)
-        )
+        return Value(self.code, getattr(builder, real)(*operands, flags=["contract"] * self.code.fused))
 
     return emit
 

@@ -45,7 +45,7 @@ def scalar_function(program: Program) -> Callable[..., float]:
 
     places = (builder.gep(builder.function.args[1], [INTEGER(k)]) for k in range(len(program.input_names)))
     inputs = [python("PyFloat_AsDouble", DOUBLE, builder.load(place)) for place in places]
-    value = emit.point(Code(builder, vectorisable=False), program, inputs, checked=True)
+    value = emit.point(Code(builder, vectorisable=False, fused=False), program, inputs, checked=True)
     builder.ret(python("PyFloat_FromDouble", _OBJECT, value.ir))
     engine = _compiled(builder.module)
     definition = _MethodDefinition(_NAME.encode(), engine.get_function_address(_NAME), _METH_FASTCALL, None)
@@ -57,17 +57,22 @@ def scalar_function(program: Program) -> Callable[..., float]:
 
 
 def array_function(program: Program, are_arrays: Sequence[bool], checked: bool) -> Callable[..., int]:
-    """A function of the result's address, its length, and an address or a float per input.
+    """A function of the result, its length, and an array or a float per input.
 
-    It returns whether any result is NaN, and lets other threads run meanwhile.
+    The arrays must be contiguous float64. It returns whether any result is NaN, and lets other threads run.
     """
-    builder = _begin(INTEGER, [_POINTER, INTEGER, *(_POINTER if each else DOUBLE for each in are_arrays)])
-    out, count, *inputs = builder.function.args
-    out.add_attribute("noalias")
+    builder = _begin(INTEGER, [_OBJECT, INTEGER, *(_OBJECT if each else DOUBLE for each in are_arrays)])
+
+    def data(array: Any) -> Any:
+        """numpy's PyArray_DATA, which `array.ctypes.data` takes a microsecond to fetch."""
+        field = builder.gep(array, [INTEGER(object.__basicsize__)])
+        return builder.load(builder.bitcast(field, _POINTER.as_pointer()))
+
+    out, count, *inputs = (data(x) if x.type == _OBJECT else x for x in builder.function.args)
     builder.ret(builder.zext(loop(builder, program, out, count, inputs, checked), INTEGER))
     engine = _compiled(builder.module)
-    given = (ctypes.c_void_p if each else ctypes.c_double for each in are_arrays)
-    prototype = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_int64, *given)
+    given = (ctypes.py_object if each else ctypes.c_double for each in are_arrays)
+    prototype = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.py_object, ctypes.c_int64, *given)
     function: Any = prototype(engine.get_function_address(_NAME))
     function.engine = engine  # It owns the machine code.
     return function

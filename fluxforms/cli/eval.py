@@ -109,7 +109,8 @@ def _evaluate_rows(
 ) -> tuple[tuple[Floats, ...], NDArray[np.object_]]:
     """The value and the band's edges, and "ok" or the reason for each state."""
     results = equation.with_interval(**inputs, level=level, outside="nan")
-    status = np.full(rows, "ok", dtype=object)
+    status = np.empty(rows, dtype=object)
+    status.fill("ok")  # np.full would make a string for each row.
     if (refused := np.isnan(results[0])).any():
         status[refused] = equation.reasons(**{name: np.asarray(x)[refused] for name, x in inputs.items()})
     return results, status

@@ -56,7 +56,9 @@ class Table:
         cells = self._trimmed(index)
         good = self._are_numbers(cells)
         if good.all():
-            plain = pc.replace_substring(pc.replace_substring(cells, ",", "."), "−", "-")
+            plain = pc.replace_substring(cells, ",", ".") if self.decimal == "," else cells
+            if not pc.all(pc.string_is_ascii(plain)).as_py():
+                plain = pc.replace_substring(plain, "−", "-")
             values = np.array(plain.cast(pa.float64()))
             good = np.isfinite(values)
             if good.all():

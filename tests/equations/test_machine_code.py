@@ -38,7 +38,7 @@ def on_arrays(expression, **inputs):
     function = array_function(Program(tuple(inputs), (), expression, (), False), [True] * len(inputs), False)
     columns = [np.array(column, dtype=float) for column in inputs.values()]
     out = np.empty(len(columns[0]))
-    assert bool(function(out.ctypes.data, len(out), *(x.ctypes.data for x in columns))) == np.isnan(out).any()
+    assert bool(function(out, len(out), *columns)) == np.isnan(out).any()
     return out
 
 
