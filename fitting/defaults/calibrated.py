@@ -1,7 +1,7 @@
 """Fits one default to noisy simulations, with a band for the true value and not for one more run."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -31,6 +31,7 @@ class Plan:
     regimes: Mapping[str, Ranges]
     bias: float
     guidance: Guidance
+    larger_biases: Mapping[str, float] = field(default_factory=dict)  # by regime
 
 
 def fit_default(plan: Plan, train: Sample, test: Sample) -> Record:
@@ -90,7 +91,8 @@ def _band(plan: Plan, form: Form, coefficients: Mapping[str, float], train: Samp
             raise ValueError(f"{plan.name} needs at least 3 rows in the regime {regime.label!r}")
         # Where noise hides the form's error, the uncertainty of the coefficients still remains.
         sigma = max(_excess_scatter(left_out[own], train.relative_stderr[own]), np.sqrt(variance[own].mean()))
-        edges = tuple(significant(normal_score(level) * np.hypot(sigma, plan.bias), 3) for level in LEVELS)
+        bias = plan.larger_biases.get(regime.label, plan.bias)
+        edges = tuple(significant(normal_score(level) * np.hypot(sigma, bias), 3) for level in LEVELS)
         regimes.append(replace(regime, rows=int(own.sum()), low=tuple(-edge for edge in edges), high=edges))
     return Band(basis, tuple(regimes))
 

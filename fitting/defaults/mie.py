@@ -78,8 +78,13 @@ def fit_mie(data: Data, known: Mapping[str, float]) -> Iterator[Record]:
             SOURCE,
             start={**known, **diameter},
             limits=(Limit("rho", ">", 0, "D grows without bound in a vacuum"), *limits),
-            regimes={"supercooled": {"value": (None, 0.02)}, **REGIMES},
+            regimes={
+                "supercooled": {"value": (None, 0.02)},
+                "near freezing": {"value": (None, 0.05)},
+                **REGIMES,
+            },
             bias=0.005,
+            larger_biases={"supercooled": 0.015, "near freezing": 0.009},  # as data/large_box.csv shows
             guidance=Guidance(dict.fromkeys(diameter, 0.1), higher=thinner, lower=denser),
         )
     )
