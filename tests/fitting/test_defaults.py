@@ -11,7 +11,7 @@ from scipy.stats import binom
 from equations import catalog, load, viscosity
 from fitting.defaults import difference
 from fitting.defaults.calibrated import Plan, fit_default
-from fitting.defaults.data import Data
+from fitting.defaults.data import Data, usable
 from fitting.defaults.scoring import COLUMNS, coverage, sample_of
 from fitting.least_squares import Guidance
 from fitting.sample import Sample
@@ -87,3 +87,14 @@ def test_added_runs_that_would_go_unused_are_refused(tmp_path, capsys):
     Data().rows("slit").assign(solver="mine").to_csv(tmp_path / "more.csv", index=False)
     assert main(["fit", "--add", str(tmp_path / "more.csv")]) == 2
     assert "the solver 'mine', on which no default rests" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["diffusion_bulk", "viscosity", "thermal_conductivity"])
+def test_the_bands_hold_for_runs_in_larger_boxes(name):
+    rows, record, (_, value, error) = (
+        usable(Data().rows("large_box"), "test"),
+        catalog[name].record,
+        COLUMNS[name],
+    )
+    found = coverage(record, Sample.of(record.form.inputs, rows, rows[value], rows[error])).loc["all"]
+    assert round(found["covered"] * found["rows"]) >= binom.ppf(0.025, found["rows"], 0.95)

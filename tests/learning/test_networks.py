@@ -24,7 +24,7 @@ SMALL = Training(depth=1, width=8, epochs=600, batch=32, rate=0.02)
 
 @pytest.fixture
 def ann():
-    for module in ("jax", "optax", "optuna", "teqp"):
+    for module in ("jax", "optax", "optuna"):
         pytest.importorskip(module)
 
 
@@ -53,7 +53,8 @@ def test_tuning_improves_on_a_poor_start(ann):
     assert errors[1] < errors[0] / 2
 
 
-def test_residual_entropy_of_lennard_jones(ann):
+def test_residual_entropy_of_lennard_jones():
+    pytest.importorskip("teqp")
     # In a thin gas −s/ρ = B + T dB/dT, here by quadrature.
     r, T = np.linspace(1e-3, 30, 60001), 2.0
     energy = 4 * (r**-12 - r**-6) / T
