@@ -64,6 +64,8 @@ def test_residual_entropy_of_lennard_jones():
 
 @pytest.mark.parametrize("output", ["plain", "log", "density", "scaled"])
 def test_each_output_transform_is_undone(ann, output):
+    if output == "scaled":
+        pytest.importorskip("teqp")
     states, values = pd.DataFrame({"rho": [0.6], "T": [2.0], "lambda_r": [12]}), np.array([0.25])
     problem = (model := MieModel("diffusion", output)).problem(states, values)
     assert problem.features[0, 0] == pytest.approx(8 / 9)
