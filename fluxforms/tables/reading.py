@@ -20,7 +20,8 @@ from fluxforms.tables.table import Table, TableError, folded, number_pattern
 MAX_BYTES = 1_000_000_000
 MAX_COLUMNS = 1000
 _TOP_ROWS = 100  # The header stands among these.
-_BATCH_ROWS = 10_000  # Cells are Python strings for one batch only; Arrow then holds them compactly.
+_LIVE_ROWS = 500  # More lists at once would set off Python's garbage collector.
+_BATCH_ROWS = 10_000
 
 _is_number = re.compile(number_pattern(".,")).match
 _is_summary = re.compile(r"\s*((grand |sub)?totals?|sum|mean|average):?\s*$", re.IGNORECASE).match
@@ -185,22 +186,15 @@ def _collect(
 
 def _transpose(rows: Iterator[Row], width: int, name: str) -> list[pa.ChunkedArray]:
     batches = []
-    while True:
-        # One flat list: thousands of live rows would keep Python's garbage collector busy.
-        cells, ends = [""], [1]
-        for row in islice(rows, _BATCH_ROWS):
-            cells += row
-            ends.append(len(cells))
-        if len(ends) == 1:
-            break
-        edges = np.array(ends)
+    while len(batch := _arrow_rows(islice(rows, _BATCH_ROWS))):
+        edges = np.asarray(batch.offsets)
         starts, lengths = edges[:-1], np.diff(edges)
         width = max(width, lengths.max())
         if width > MAX_COLUMNS:
             raise TableError(f"{name} has {width:,} columns; the limit is {MAX_COLUMNS:,}")
-        flat = pa.array(cells, pa.string())
-        # Short rows are filled up with the empty cell at index 0.
-        batches.append((len(starts), [flat.take((starts + i) * (i < lengths)) for i in range(width)]))
+        # Short rows are filled up with an empty cell, put at index 0.
+        cells = pa.concat_arrays([pa.array([""]), batch.values])
+        batches.append((len(batch), [cells.take((starts + i + 1) * (i < lengths)) for i in range(width)]))
     return [
         pa.chunked_array(
             [columns[i] if i < len(columns) else pa.repeat("", length) for length, columns in batches],
@@ -208,6 +202,12 @@ def _transpose(rows: Iterator[Row], width: int, name: str) -> list[pa.ChunkedArr
         )
         for i in range(width)
     ]
+
+
+def _arrow_rows(rows: Iterator[Row]) -> pa.ListArray:
+    groups = iter(lambda: list(islice(rows, _LIVE_ROWS)), [])
+    row_type = pa.list_(pa.string())
+    return pa.chunked_array([pa.array(group, row_type) for group in groups], row_type).combine_chunks()
 
 
 def _refuse_summary(table: Table) -> None:

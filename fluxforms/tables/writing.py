@@ -55,9 +55,7 @@ def _parts(table: Table, kind: str) -> list[bytes]:
 def _delimited(table: Table, separator: str) -> list[bytes]:
     def lines(columns: list[pa.Array]) -> bytes:
         fields = [_fields(column, separator, table.decimal) for column in columns]
-        rows = pc.binary_join_element_wise(*fields, separator)
-        text = pc.binary_join(pa.ListArray.from_arrays([0, len(rows)], rows), "\n")
-        return text[0].as_buffer().to_pybytes() + b"\n"
+        return _joined(pc.binary_join_element_wise(*fields, separator), "\n") + b"\n"
 
     batches = table.to_arrow().to_batches(_BATCH_ROWS)
     return [lines([pa.array([name]) for name in table.names]), *(lines(batch.columns) for batch in batches)]
@@ -70,7 +68,7 @@ def _fields(column: pa.Array, separator: str, decimal: str) -> pa.Array:
             return cells
         cells = pc.replace_substring(cells, ".", decimal)
     # One pass over the whole column's bytes spares most columns the look at each cell.
-    if not _may_need_care(cells.buffers()[2] or b""):
+    if not any(map(_joined(cells, "").__contains__, b'-+=@",;\t\r\n')):
         return cells
     active = pc.match_substring_regex(cells, r"^\s*[-+=@]\s*\S")
     if pc.any(active).as_py():
@@ -84,8 +82,9 @@ def _fields(column: pa.Array, separator: str, decimal: str) -> pa.Array:
     return cells
 
 
-def _may_need_care(content: pa.Buffer | bytes) -> bool:
-    return any(map(bytes(content).__contains__, b'-+=@",;\t\r\n'))
+def _joined(cells: pa.Array, separator: str) -> bytes:
+    text = pc.binary_join(pa.ListArray.from_arrays([0, len(cells)], cells), separator)
+    return text[0].as_buffer().to_pybytes()
 
 
 def _workbook(table: Table) -> bytes:
