@@ -114,18 +114,24 @@ def _estimates(fluid: Fluid, state: dict[str, Any], args: argparse.Namespace) ->
     options: dict[str, Any] = {**state, "level": args.level, "outside": "nan"}
     if args.bath:
         return {"binary_diffusion": fluid.diffusion_in(_open_fluid(args.bath), **options)}
-    wanted = ["diffusion"] if "width" in state else args.property or list(UNITS)
-    estimates, errors = {}, []
-    for quantity in wanted:
+    if "width" in state:
+        return {"diffusion": fluid.diffusion(**options, method=args.method)}
+    return fluid.transport(*args.property or _offered(fluid, args.method), **options, method=args.method)
+
+
+def _offered(fluid: Fluid, method: str) -> list[str]:
+    """The properties that the fluid has by this method. The user is told of the others."""
+    lacking = {}
+    for quantity in UNITS:
         try:
-            estimates[quantity] = getattr(fluid, quantity)(**options, method=args.method)
-        except ValueError as error:  # The fluid lacks this property, or lacks it by this method.
-            errors.append(error)
-    if errors and (args.property or not estimates):
-        raise errors[0]
-    for missing in errors:
+            fluid.transport(quantity, T=[], P=[], method=method)
+        except ValueError as error:
+            lacking[quantity] = error
+    if len(lacking) == len(UNITS):
+        raise lacking["diffusion"]
+    for missing in lacking.values():
         _tell(str(missing))
-    return estimates
+    return [quantity for quantity in UNITS if quantity not in lacking]
 
 
 def _shown_units(args: argparse.Namespace) -> list[str]:

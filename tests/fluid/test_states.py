@@ -200,3 +200,29 @@ def test_a_failure_of_coolprops_correlation_points_to_a_route_that_works():
     failed = np.isnan((found := fluid.viscosity(T=400, P=P, outside="nan")).value)
     assert all("try the method mie" in reason for reason in found.reason[failed])
     assert (fluid.viscosity(T=400, P=P, method="mie").value > 0).all()
+
+
+@pytest.mark.parametrize("name", ["water", "R11", "n-hexane"])
+@pytest.mark.parametrize("T", [300.0, 590.0, np.linspace(150, 640, 50)], ids=["cold", "hot", "array"])
+def test_transport_answers_and_refuses_as_each_property_does_alone(fluid, name, T):
+    state = {"T": T, "P": 100.0 if name == "R11" else 3e7, "outside": "nan"}
+    together = fluid(name).transport(**state)
+    assert list(together) == ["diffusion", "viscosity", "thermal_conductivity"]
+    for quantity, estimate in together.items():
+        alone = getattr(fluid(name), quantity)(**state)
+        np.testing.assert_allclose([estimate.value, estimate.low], [alone.value, alone.low], rtol=1e-12)
+        assert np.all(estimate.reason == alone.reason) and np.all(estimate.phase == alone.phase)
+
+
+def test_transport_solves_each_state_once(fluid, monkeypatch):
+    toluene, solved = fluid("toluene"), []
+    toluene.transport(T=300, P=1e5)
+    solve = toluene._states.at_pressure
+    monkeypatch.setattr(toluene._states, "at_pressure", lambda T, P: solved.append(T) or solve(T, P))
+    assert list(toluene.transport("viscosity", "diffusion", T=[280, 300], P=1e5)) == [
+        "viscosity",
+        "diffusion",
+    ]
+    assert solved == [280, 300]
+    with pytest.raises(ValueError, match=r"must be one of diffusion, .* not 'density'"):
+        toluene.transport("density", T=300, P=1e5)

@@ -1,6 +1,7 @@
 """A real fluid, by name."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from os import PathLike
@@ -9,6 +10,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from equations.si.elementwise import element
 from equations.si.fluid import binary, handbook, library, mapping, saved, slit
 from equations.si.fluid.library import Entry
 from equations.si.fluid.model import Model
@@ -109,7 +111,7 @@ class Fluid:
     ) -> FluidEstimate:
         """The self-diffusion coefficient in m²/s; with `width`, that of a liquid along a slit."""
         query = self._query(T, P, mass_density, molar_density, outside, width)
-        return query.answered(lambda: self._estimate("diffusion", query, saturated, method, level))
+        return self._estimates(["diffusion"], query, saturated, method, level)["diffusion"]
 
     def viscosity(
         self,
@@ -125,7 +127,7 @@ class Fluid:
     ) -> FluidEstimate:
         """The dynamic viscosity in Pa·s."""
         query = self._query(T, P, mass_density, molar_density, outside)
-        return query.answered(lambda: self._estimate("viscosity", query, saturated, method, level))
+        return self._estimates(["viscosity"], query, saturated, method, level)["viscosity"]
 
     def thermal_conductivity(
         self,
@@ -141,7 +143,25 @@ class Fluid:
     ) -> FluidEstimate:
         """The thermal conductivity in W/(m·K)."""
         query = self._query(T, P, mass_density, molar_density, outside)
-        return query.answered(lambda: self._estimate("thermal_conductivity", query, saturated, method, level))
+        return self._estimates(["thermal_conductivity"], query, saturated, method, level)[
+            "thermal_conductivity"
+        ]
+
+    def transport(
+        self,
+        *quantities: str,
+        T: Any,
+        P: Any = None,
+        mass_density: Any = None,
+        molar_density: Any = None,
+        saturated: str | None = None,
+        method: str = "auto",
+        level: float = 0.95,
+        outside: Outside = "raise",
+    ) -> dict[str, FluidEstimate]:
+        """The results of the three methods above, or of those named, from one solution of each state."""
+        query = self._query(T, P, mass_density, molar_density, outside)
+        return self._estimates(quantities or list(mapping.EQUATIONS), query, saturated, method, level)
 
     def diffusion_in(
         self, other: "str | Fluid", *, T: Any, P: Any, level: float = 0.95, outside: Outside = "raise"
@@ -166,38 +186,56 @@ class Fluid:
                 given[name] = value
         return Query(self.name, given, outside)
 
-    def _estimate(
-        self, quantity: str, query: Query, saturated: str | None, method: str, level: float
-    ) -> FluidEstimate:
-        states, model = self._states, self._choose(quantity, method)
-        if model is None:
-            value = query.locate(states, saturated, reference=quantity)
-            pooled = library.calibration().errors[f"{quantity} reference"]
-            share = mapping.dense_share(self.constants, query.density)
-            spread = self._entry.reference_errors.get(quantity, pooled).by_zone(share)
-            spread = pooled.widened(
-                spread, share, 0.0, mapping.positive(query.P - states.trusted_pressure) / 1e8
-            )
-            text = f"reference: CoolProp's correlation ({states.reference(quantity)})"
-        else:
-            query.locate(states, saturated)
-            value, spread = model.evaluate(query, states)
-            text = f"{model.method}; density from {states.source}"
-            if "width" in query.values:
-                ratio, own = slit.slit_factor(query, self.constants, model)
-                value, spread, text = value * ratio, np.hypot(spread, own), text + slit.METHOD
-        return query.estimate(value, spread, quantity, mapping.UNITS[quantity], text, level)
+    def _estimates(
+        self, quantities: Sequence[str], query: Query, saturated: str | None, method: str, level: float
+    ) -> dict[str, FluidEstimate]:
+        states, models = self._states, {name: self._choose(name, method) for name in quantities}
+        references = [name for name, model in models.items() if model is None]
+
+        def estimates() -> dict[str, FluidEstimate]:
+            readings, found = iter(query.locate(states, saturated, references)), {}
+            for name, model in models.items():
+                own = query.branch()
+                value, spread, text = (
+                    self._by_model(model, own) if model else self._by_reference(name, next(readings), own)
+                )
+                found[name] = own.estimate(value, spread, name, mapping.UNITS[name], text, level)
+            return found
+
+        return query.answered(estimates)
+
+    def _by_model(self, model: Model, query: Query) -> tuple[Any, Any, str]:
+        value, spread = model.evaluate(query, self._states)
+        text = f"{model.method}; density from {self._states.source}"
+        if "width" not in query.values:
+            return value, spread, text
+        ratio, own = slit.slit_factor(query, self.constants, model)
+        return value * ratio, np.hypot(spread, own), text + slit.METHOD
+
+    def _by_reference(self, quantity: str, value: Any, query: Query) -> tuple[Any, Any, str]:
+        query.refuse(
+            value != value,
+            lambda i: (
+                f"CoolProp's correlation fails at {element(query.T, i):g} K and {element(query.P, i):g} Pa; "
+                "try the method mie"
+            ),
+        )
+        states, pooled = self._states, library.calibration().errors[f"{quantity} reference"]
+        share = mapping.dense_share(self.constants, query.density)
+        spread = self._entry.reference_errors.get(quantity, pooled).by_zone(share)
+        spread = pooled.widened(spread, share, 0.0, mapping.positive(query.P - states.trusted_pressure) / 1e8)
+        return value, spread, f"reference: CoolProp's correlation ({states.reference(quantity)})"
 
     def model(self, quantity: str, method: str = "mie") -> Model:
         """The Mie model of "diffusion", "viscosity" or "thermal_conductivity", with its `parameters`."""
-        if quantity not in mapping.EQUATIONS:
-            raise ValueError(f"the quantity must be one of {', '.join(mapping.EQUATIONS)}, not {quantity!r}")
         if (model := self._choose(quantity, method)) is None:
             raise ValueError(f"method {method!r} gives CoolProp's correlation, which has no Mie parameters")
         return model
 
     def _choose(self, quantity: str, method: str) -> Model | None:
         """The model that `method` asks for, or None for the reference correlation."""
+        if quantity not in mapping.EQUATIONS:
+            raise ValueError(f"the quantity must be one of {', '.join(mapping.EQUATIONS)}, not {quantity!r}")
         if method not in METHODS:
             raise ValueError(f"method must be one of {', '.join(map(repr, METHODS))}, not {method!r}")
         if (quantity, method) not in (chosen := self._entry.chosen):

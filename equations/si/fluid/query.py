@@ -4,8 +4,9 @@ One state travels as plain floats and raises at the first refusal. Several trave
 The checks are written with operators that suit both.
 """
 
+import copy
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -69,6 +70,14 @@ class Query:
             self.refuse(~good, lambda i, k=key, x=column: f"{k} = {x[i]:g} must be finite and above 0")  # type: ignore[misc]
             self.values[key] = np.where(good, column, np.nan)
 
+    def branch(self) -> "Query":
+        """The same states, for a property that may refuse some which the others answer."""
+        if self.batch is None:
+            return self
+        twin = copy.copy(self)
+        twin.refused, twin._refusals = self.refused.copy(), self._refusals.copy()
+        return twin
+
     def refuse(self, refused: Any, reason: Callable[[int], str]) -> None:
         """Refuse the states where `refused` holds. `reason` explains the one at a flat index."""
         if self.batch is None:
@@ -100,8 +109,8 @@ class Query:
         self.refuse(np.isnan(columns[0]), lambda i: errors.get(i, "the equation of state has no solution"))
         return columns
 
-    def locate(self, states: States, saturated: str | None, reference: str | None = None) -> Any:
-        """Find each state's pressure, density and phase. Returns the `reference` quantity, if named."""
+    def locate(self, states: States, saturated: str | None, references: Sequence[str] = ()) -> Any:
+        """Find each state's pressure, density and phase. Returns the values of the `references`."""
         T, values, constants = self.T, self.values, states.constants
         if ("P" in values) + ("molar_density" in values) + ("mass_density" in values) + (
             saturated is not None
@@ -131,18 +140,19 @@ class Query:
             )
         else:
             raise ValueError(f"saturated must be 'liquid' or 'vapor', not {saturated!r}")
-        if reference is None:
-            (self.P, self.density), value = self.each(solve, second, 2), None
-        else:
-            read = states.read
-            self.P, self.density, value = self.each(lambda T, x: (*solve(T, x), read(reference)), second, 3)
+        read = states.read
+        self.P, self.density, *found = self.each(
+            (lambda T, x: (*solve(T, x), *map(read, references))) if references else solve,
+            second,
+            2 + len(references),
+        )
         if "P" not in values:
             self._check_pressure(states, self.P)
         hot = constants.Tc <= T
         self.phase = 2 * (hot & (constants.Pc <= self.P)) + (constants.Tc > T) * (
             self.density > states.critical_density
         )
-        return value
+        return found
 
     def _check_pressure(self, states: States, P: Any) -> None:
         T, melting = self.T, states.melting_T(P)

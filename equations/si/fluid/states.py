@@ -51,7 +51,7 @@ class States(ABC):
         return ""
 
     def read(self, quantity: str) -> float:
-        """The reference correlation's value at the state that this thread last asked for."""
+        """The reference correlation's value at the state that this thread last asked for, or NaN."""
         raise ValueError(f"{self.constants.name} has no reference correlation for {quantity}")
 
     def internal_heat(self, T: Any) -> Any:
@@ -159,14 +159,10 @@ class CoolPropStates(States):
     def read(self, quantity: str) -> float:
         state = self._own.state
         try:
-            value = state.viscosity() if quantity == "viscosity" else state.conductivity()
+            value: float = state.viscosity() if quantity == "viscosity" else state.conductivity()
         except ValueError:  # Its corresponding-states models do not always converge.
-            value = math.nan
-        if not 0 < value < math.inf:
-            raise ValueError(
-                f"CoolProp's correlation fails at {state.T():g} K and {state.p():g} Pa; try the method mie"
-            )
-        return float(value)
+            return math.nan
+        return value if 0 < value < math.inf else math.nan
 
     def _heat_capacities(self, T: np.ndarray) -> list[float]:
         capacities = []
