@@ -117,8 +117,17 @@ def _point_by_point(function: Any) -> Any:
 def loops() -> None:
     bare = njit(lambdified(catalog["diffusion_bulk"], True, "math"), error_model="numpy")
     inlined = njit(forceinline=True)
+
+    @inlined
+    def raising(rho: float, T: float) -> float:
+        value: float = bare(rho, T, 12.0)
+        if not value >= 0:
+            raise ValueError("no value")
+        return value
+
     jobs = {
         "lambdify under njit, unchecked": _point_by_point(inlined(lambda rho, T: bare(rho, T, 12.0))),
+        "the same, raising on NaN": _point_by_point(raising),
         "point by point": _point_by_point(inlined(lambda rho, T: diffusion_bulk(rho, T))),
         'point by point, outside="nan"': _point_by_point(
             inlined(lambda rho, T: diffusion_bulk(rho, T, outside="nan"))

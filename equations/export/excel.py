@@ -107,14 +107,12 @@ class _Row:
         return _EXCEL.text(tree.substitute(expression, self.record.coefficients), texts)
 
     def _next_cell(self, heading: str) -> str:
+        from openpyxl.utils import get_column_letter
+
         self.headings.append(heading)
         if (column := len(self.headings)) > MAX_COLUMNS:
             raise ValueError(f"{self.record.name} needs more than a sheet's {MAX_COLUMNS:,} columns")
-        letters = ""
-        while column:
-            column, letter = divmod(column - 1, 26)
-            letters = chr(ord("A") + letter) + letters
-        return f"{letters}{self.number}"
+        return f"{get_column_letter(column)}{self.number}"
 
 
 def _guarded(inside: str, value: str) -> str:
