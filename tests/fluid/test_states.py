@@ -226,3 +226,13 @@ def test_transport_solves_each_state_once(fluid, monkeypatch):
     assert solved == [280, 300]
     with pytest.raises(ValueError, match=r"must be one of diffusion, .* not 'density'"):
         toluene.transport("density", T=300, P=1e5)
+
+
+@pytest.mark.parametrize("name", ["R123", "R22", "R152A"])
+def test_density_rises_with_pressure_just_above_the_critical_point(fluid, name):
+    constants = fluid(name)._states.constants
+    T, pressures = 1.00005 * constants.Tc, np.linspace(0.95, 1.05, 400) * constants.Pc
+    densities = [fluid(name).state(T=T, P=P).molar_density for P in pressures]
+    assert (np.diff(densities) > 0).all()
+    back = [fluid(name).state(T=T, molar_density=density).P for density in densities]
+    np.testing.assert_allclose(back, pressures, rtol=1e-7)

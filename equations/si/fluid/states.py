@@ -94,6 +94,7 @@ class CoolPropStates(States):
         self._own = _PerThread(constants.coolprop)
         self._PT, self._DT, self._QT = CoolProp.PT_INPUTS, CoolProp.DmolarT_INPUTS, CoolProp.QT_INPUTS
         self._two_phase = CoolProp.iphase_twophase
+        self._stiffness = CoolProp.iP, CoolProp.iDmolar, CoolProp.iT
         state = self._own.state
         self.source = "CoolProp"
         self._references = {name: str(state.fluid_param_string(key)) for name, key in _REFERENCE_KEYS.items()}
@@ -102,6 +103,7 @@ class CoolPropStates(States):
         self.hottest = max(1.5 * state.Tmax(), min(1000.0, 8 * constants.Tc))
         self.max_pressure = max(state.pmax(), 3e8)
         self.critical_density = state.rhomolar_critical()
+        self._dense, self._hot = 2.5 * self.critical_density, 0.9 * constants.Tc
         self._melting_line = self._tabulate_melting() if state.has_melting_line() else None
 
     def at_pressure(self, T: float, P: float) -> tuple[float, float]:
@@ -110,7 +112,16 @@ class CoolPropStates(States):
             state.update(self._PT, P, T)
         except ValueError as error:
             self._explain(T, P, error)
-        return P, state.rhomolar()
+        density = state.rhomolar()
+        # Just above Tc, CoolProp can land on an unstable root of its equation, denser than any liquid.
+        if density > self._dense and self._hot < T and state.first_partial_deriv(*self._stiffness) < 0:
+            return P, self._stable_density(T, P)
+        return P, density
+
+    def _stable_density(self, T: float, P: float) -> float:
+        from scipy.optimize import brentq
+
+        return self.at_density(T, brentq(lambda n: self.at_density(T, n)[0] - P, 1e-12, self._dense))[1]
 
     def _explain(self, T: float, P: float, error: ValueError) -> None:
         """Say why CoolProp gave no state, unless the state is within rounding of the melting point."""
