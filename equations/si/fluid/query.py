@@ -15,9 +15,11 @@ from equations.arrays import Batch
 from equations.band import relative_width
 from equations.dispatch import REAL, DomainError
 from equations.si.elementwise import element
+from equations.si.fluid.patches import fill_smooth
 from equations.si.fluid.results import FluidEstimate
 from equations.si.fluid.states import States
 from equations.si.inputs import refuse, unchecked_batch
+from equations.tree import Floats
 
 # 0 °C is a hundredth of a kelvin below water's triple point.
 _MELTING_SLACK = 0.05
@@ -25,6 +27,7 @@ _QUALITIES = {"liquid": 0.0, "vapor": 1.0, "vapour": 1.0, "gas": 1.0}
 _PHASES = ("gas", "liquid", "supercritical", "")
 
 Answer = TypeVar("Answer")
+Solver = Callable[[float, float], tuple[float, ...]]
 
 
 class Query:
@@ -87,25 +90,28 @@ class Query:
             self._refusals.append((new, reason))
             self.refused |= new
 
-    def each(self, function: Callable[[float, float], tuple[float, ...]], second: Any, width: int) -> Any:
-        """The `width` results of function(T, second) for every state. A ValueError refuses that state."""
+    def _solved(self, function: Solver, second: Any, width: int, sides: Any) -> Any:
+        """The `width` results of function(T, second) for every state. A ValueError refuses that state.
+
+        Many states are interpolated, but never across states that differ in `sides`.
+        """
         if self.batch is None:
             try:
                 return function(self.T, second)
             except ValueError as error:
                 raise DomainError(f"{self.name}: {error}") from None
-        rows = np.flatnonzero(~self.refused)
-        results: list[float] = []
-        errors: dict[int, str] = {}
-        seconds = np.broadcast_to(second, self.batch.size)[rows].tolist()
-        for T, x in zip(self.T[rows].tolist(), seconds, strict=True):
-            try:
-                results += function(T, x)
-            except ValueError as error:
-                errors[int(rows[len(results) // width])] = str(error)
-                results += (math.nan,) * width
-        columns = np.full((width, self.batch.size), np.nan)
-        columns[:, rows] = np.array(results).reshape(-1, width).T
+        columns, seconds = np.full((width, self.batch.size), np.nan), np.broadcast_to(second, self.batch.size)
+        groups = (np.flatnonzero(~self.refused & side) for side in (sides, np.logical_not(sides)))
+        rows = np.concatenate(
+            [
+                fill_smooth(
+                    columns, lambda T, x: _one_by_one(function, T, x, width)[0], self.T, seconds, group
+                )
+                for group in groups
+            ]
+        )
+        columns[:, rows], messages = _one_by_one(function, self.T[rows], seconds[rows], width)
+        errors = dict(zip(rows[list(messages)].tolist(), messages.values(), strict=True))
         self.refuse(np.isnan(columns[0]), lambda i: errors.get(i, "the equation of state has no solution"))
         return columns
 
@@ -121,7 +127,8 @@ class Query:
             states.hottest < T,
             lambda i: f"T = {element(T, i):g} K is above {states.hottest:g} K, where its data end",
         )
-        solve: Callable[[float, float], tuple[float, float]]
+        solve: Solver
+        dense = True
         if "P" in values:
             solve, second = states.at_pressure, values["P"]
             self._check_pressure(states, second)
@@ -132,6 +139,8 @@ class Query:
                 if "molar_density" in values
                 else values["mass_density"] / constants.molar_mass
             )
+            # The top of the two-phase region could otherwise hide between a patch's nodes.
+            dense = second > states.critical_density
         elif isinstance(saturated, str) and saturated.lower() in _QUALITIES:
             solve, second = states.saturated, _QUALITIES[saturated.lower()]
             self.refuse(
@@ -141,11 +150,17 @@ class Query:
         else:
             raise ValueError(f"saturated must be 'liquid' or 'vapor', not {saturated!r}")
         read = states.read
-        self.P, self.density, *found = self.each(
+        self.P, self.density, *found = self._solved(
             (lambda T, x: (*solve(T, x), *map(read, references))) if references else solve,
             second,
             2 + len(references),
+            dense,
         )
+        # What was given stays exact.
+        if "P" in values:
+            self.P = second
+        elif saturated is None:
+            self.density = second
         if "P" not in values:
             self._check_pressure(states, self.P)
         hot = constants.Tc <= T
@@ -199,6 +214,19 @@ class Query:
         shaped = self.shaped
         low, high = shaped(value / factor, "low"), shaped(value * factor, "high")
         return FluidEstimate(shaped(value, name), low, high, unit, method, level, phase, reason)
+
+
+def _one_by_one(function: Solver, T: Floats, second: Floats, width: int) -> tuple[Floats, dict[int, str]]:
+    """A row per result, and the message for each position at which the function raised."""
+    results: list[float] = []
+    errors = {}
+    for temperature, x in zip(T.tolist(), second.tolist(), strict=True):
+        try:
+            results += function(temperature, x)
+        except ValueError as error:
+            errors[len(results) // width] = str(error)
+            results += (math.nan,) * width
+    return np.array(results).reshape(-1, width).T, errors
 
 
 def _too_cold(states: States, T: float) -> str:
