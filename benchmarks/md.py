@@ -88,7 +88,7 @@ def errors() -> None:
 
 
 def cores() -> None:
-    md.transport(0.8, 1.5, steps=12_000, replicas=2, device="cpu")
+    md.transport(0.8, 1.5, steps=30_000, replicas=2, device="cpu")
     seconds = []
     for threads in (1, 2):
         start = time.perf_counter()

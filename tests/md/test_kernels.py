@@ -19,6 +19,7 @@ from simulate.md.backend import PAIRS, Order, Replica, Setup
 from simulate.md.cpu import CpuBackend
 from simulate.md.cpu.pairs import interaction
 from simulate.md.cpu.steps import time_loop
+from simulate.md.cpu.vectors import TILE
 from simulate.md.reference import all_pairs
 from simulate.md.start import make_replica, make_setup
 from simulate.md.walls import wall_force
@@ -159,8 +160,21 @@ tests["test_forces_and_fluxes_for_every_kind_of_exponent"](15.58)
     _python(code, NUMBA_CPU_NAME=cpu, NUMBA_CPU_FEATURES="", NUMBA_CACHE_DIR=str(tmp_path))
 
 
+def test_the_tile_width_that_this_processor_does_not_use(tmp_path):
+    features, width = ("", 8) if TILE == 16 else ("+avx512f", 16)
+    code = f"""
+import runpy
+from numba.core.codegen import JITCPUCodegen
+JITCPUCodegen.magic_tuple = lambda _: ("", "", {features!r})
+tests = runpy.run_path({__file__!r})
+tests["test_forces_and_fluxes_for_every_kind_of_exponent"](12)
+print(tests["TILE"])
+"""
+    assert int(_python(code, NUMBA_CACHE_DIR=str(tmp_path))) == width
+
+
 def test_a_second_process_compiles_nothing():
-    run = "from simulate import md; md.transport(0.8, 1.5, steps=12_000, replicas=2, device='cpu')"
+    run = "from simulate import md; md.transport(0.8, 1.5, steps=30_000, replicas=2, device='cpu')"
     exec(run)
     code = f"""
 from numba.core import event

@@ -18,20 +18,19 @@ from numpy.typing import NDArray
 
 from ..backend import Array, Setup
 from .vectors import (
+    TILE,
     any_lane,
-    compress,
-    count_lanes,
+    flag_bits,
     int_to_single,
     larger,
     largest,
     load,
-    load_four,
     load_one,
+    loader,
     low_bits,
     magnitude,
     shuffler,
     smaller,
-    splat,
     store,
 )
 
@@ -42,7 +41,8 @@ inlined = njit(
 )
 
 RANGE = 2.0**32
-_LANE = np.arange(16, dtype=np.int32)
+# A tile pairs one row, which is a cluster or half of one, with the four particles of another cluster.
+ROWS, PER_ROW = 16 // TILE, TILE // 4
 Singles = NDArray[np.float32]
 Indices = NDArray[np.uint32]
 
@@ -55,9 +55,9 @@ class Clusters(NamedTuple):
     force: Singles
     fixed: NDArray[np.int32]
     listed: NDArray[np.int32]  # `fixed` when the list was built
-    reaction: Singles  # (clusters, 48): forces on a cluster as the j of a tile, not yet summed over i
+    reaction: Singles  # (clusters, 3 TILE): forces on a cluster as the j of a tile, not yet summed over i
     particle: Indices  # who is in each slot
-    first: NDArray[np.int64]  # cluster i's partners are partners[first[i]:first[i + 1]], itself first
+    first: NDArray[np.int64]  # row r's partners are partners[first[r]:first[r + 1]], its own cluster first
     scale: Array  # (16,): fixed units per sigma
     unit: Singles  # (16,): sigma per fixed unit
     empty: int  # slots of the first cluster that hold no particle
@@ -103,9 +103,9 @@ def allocate(setup: Setup) -> tuple[Clusters, Workspace]:
         _aligned((size, 16), np.float32),
         _aligned((size, 16), np.int32),
         _aligned((size, 16), np.int32),
-        _aligned((size, 48), np.float32),
+        _aligned((size, 3 * TILE), np.float32),
         np.concatenate([np.zeros(empty), np.arange(n)]).astype(np.uint32),
-        np.zeros(size + 1, np.int64),
+        np.zeros(ROWS * size + 1, np.int64),
         scale,
         np.repeat([*(np.array(setup.box) / RANGE), 0], 4).astype(np.float32),
         empty,
@@ -135,15 +135,16 @@ def allocate(setup: Setup) -> tuple[Clusters, Workspace]:
     return clusters, workspace
 
 
-# In a tile of sixteen pairs, cluster i runs aaaa bbbb cccc dddd and cluster j runs abcd abcd abcd abcd.
-_spread_x, _spread_y, _spread_z = (shuffler(4 * axis + lane // 4 for lane in range(16)) for axis in range(3))
+# In a tile, the row runs aaaa bbbb ... and cluster j runs abcd abcd ...
+_load_row, load_four = loader(lane // 4 for lane in range(TILE)), loader(lane % 4 for lane in range(TILE))
 _swap_ones, _swap_twos = (shuffler(lane ^ bit for lane in range(16)) for bit in (1, 2))
 
 
 @inlined
-def spread(cluster: Any) -> Any:
-    """A cluster's x, y and z as the i of a tile."""
-    return _spread_x(cluster, cluster), _spread_y(cluster, cluster), _spread_z(cluster, cluster)
+def spread(values: Any, i: int, row: int) -> Any:
+    """The x, y and z of one of cluster i's rows, laid out for a tile."""
+    at = 16 * i + PER_ROW * row
+    return _load_row(values, at), _load_row(values, at + 4), _load_row(values, at + 8)
 
 
 @inlined
@@ -259,32 +260,43 @@ _pick_even = shuffler([0, 4, 8, 16, 20, 24] + [0] * 10)
 def _gap(boxes: Any, own: int, others: int, length: Any) -> Any:
     apart = magnitude(load(boxes, others) - load_one(boxes, own))
     apart = smaller(apart, length - apart)
-    gap = larger(apart - load(boxes, others + 48) - load_one(boxes, own + 48), 0)
+    half = load_one(boxes, own + 48)
+    gap = larger(apart - load(boxes, others + 48), half) - half
     return gap * gap
+
+
+# For each byte, the places of its set bits and their count. Only AVX-512 has an instruction for this.
+_BITS = np.arange(256)[:, None] >> np.arange(8) & 1
+_PLACES, _COUNTS = np.argsort(-_BITS, kind="stable").astype(np.int32), _BITS.sum(axis=1).astype(np.uint8)
+_load_eight = loader(range(8))
 
 
 @inlined
 def _descend(node: int, level: int, work: Workspace, lengths: Any, reach2: Any) -> None:
     """From the nodes within reach of this one's parent, find those within reach of it; later ones only."""
-    own = 96 * (work.level[level] + (node >> 4)) + (node & 15)
+    start = work.level[level]
+    own = 96 * (start + (node >> 4)) + (node & 15)
     parents, nearby, found = work.nearby[level + 1], work.nearby[level], 0
+    later = -1 << (node & 15)  # The first parent is this node's own.
     for k in range(work.found[level + 1]):
-        others = 96 * (work.level[level] + parents[k])
+        parent = parents[k]
+        others = 96 * (start + parent)
         distance2 = (
             _gap(work.boxes, own, others, lengths[0])
             + _gap(work.boxes, own + 16, others + 16, lengths[1])
             + _gap(work.boxes, own + 32, others + 32, lengths[2])
         )
-        index = load(_LANE, 0) + 16 * parents[k]
-        flags = (distance2 < reach2) & (splat(np.int32(node - 1)) < index)
-        store(nearby, found, compress(flags, index))
-        found += count_lanes(flags)
+        flags, later = flag_bits(distance2 < reach2) & later, -1
+        for lane in (0, 8):
+            byte = np.uint64(flags >> lane & 255)
+            store(nearby, found, _load_eight(_PLACES, 8 * byte) + (16 * parent + lane))
+            found += _COUNTS[byte]
     work.found[level] = found
 
 
 @kernel
 def search(clusters: Clusters, work: Workspace, partners: Any, reach: float, stretch: Any) -> bool:
-    """List, for each cluster, the later ones with a pair within reach. False if `partners` is too short."""
+    """List, for each row, the later clusters with a pair within reach. False if `partners` is too short."""
     _bound(clusters, work)
     levels, unit, fixed = len(work.level) - 1, clusters.unit, clusters.fixed
     lengths = np.float32(unit[0] * RANGE), np.float32(unit[4] * RANGE), np.float32(unit[8] * RANGE)
@@ -300,13 +312,14 @@ def search(clusters: Clusters, work: Workspace, partners: Any, reach: float, str
         for level in range(top, -1, -1):
             _descend(i >> 4 * level, level, work, lengths, box_reach2)
         # The force pass reads two entries past the end; any cluster's index will do there.
-        if listed + work.found[0] + 2 > len(partners):
+        if listed + ROWS * work.found[0] + 2 > len(partners):
             return False
-        own = spread(load(fixed, 16 * i))
-        for k in range(work.found[0]):
-            dx, dy, dz = separations(own, fixed, nearby[k], stretch)
-            # Written always and kept only if in reach: a branch here would be unpredictable.
-            partners[np.uint64(listed)] = nearby[k]
-            listed += any_lane(dx * dx + dy * dy + dz * dz < reach2)
-        clusters.first[i + 1] = listed
+        for row in range(ROWS):
+            own = spread(fixed, i, row)
+            for k in range(work.found[0]):
+                dx, dy, dz = separations(own, fixed, nearby[k], stretch)
+                # Written always and kept only if in reach: a branch here would be unpredictable.
+                partners[np.uint64(listed)] = nearby[k]
+                listed += any_lane(dx * dx + dy * dy + dz * dz < reach2)
+            clusters.first[ROWS * i + row + 1] = listed
     return True

@@ -6,17 +6,20 @@ import numpy as np
 
 from ..backend import HEAT, KINETIC, PAIRS, POTENTIAL, STRESS, Setup
 from ..potential import Exponent, powers, prefactor
-from .clusters import RANGE, Clusters, Singles, inlined, kernel, separations, spread
+from .clusters import PER_ROW, RANGE, ROWS, Clusters, Singles, inlined, kernel, load_four, separations, spread
 from .vectors import (
+    TILE,
+    align_spills,
     double_to_single,
     keep,
     load,
-    load_four,
+    load_tile,
     multiply_add,
     prefetch,
     shuffler,
     single_to_double,
     splat,
+    splat_tile,
     store,
     total,
 )
@@ -29,14 +32,13 @@ class Interaction(NamedTuple):
     stretch: tuple[np.float32, np.float32] | None
     sigma: float
     sigma2: np.float32
-    cutoff2: np.float32
     ratio: np.float32  # 6 / lambda_r
     shift: np.float32  # u(cutoff) / C
     energy: float  # C
     virial: float  # C lambda_r
-    # Added to r**2 to put a lane out of range: in a cluster's tile with itself, then in its other tiles;
-    # first for cluster 0, whose empty slots are excluded too, then for the rest.
-    excluded: Singles
+    # The cutoff**2 of each lane, or 0 where it holds no pair: in a cluster's tile with itself, then in its
+    # other tiles; first for cluster 0, which may have empty slots, then for the rest.
+    cutoffs2: Singles
 
 
 def interaction(setup: Setup) -> Interaction:
@@ -44,31 +46,32 @@ def interaction(setup: Setup) -> Interaction:
     (width, depth, height), lambda_r = setup.box, setup.lambda_r
     sigma = RANGE / width
     i, j = np.divmod(np.arange(16), 4)
-    empty = i < -setup.n_particles % 4
+    filled = i >= -setup.n_particles % 4
     return Interaction(
         Exponent.of(lambda_r),
         None if width == depth == height else (np.float32(depth / width), np.float32(height / width)),
         sigma,
         np.float32(sigma**2),
-        np.float32((sigma * setup.cutoff) ** 2),
         np.float32(6 / lambda_r),
         np.float32(setup.cutoff**-lambda_r - setup.cutoff**-6.0),
         prefactor(lambda_r),
         prefactor(lambda_r) * lambda_r,
-        np.array([empty | (j <= i), empty, j <= i, 0 * i], np.float32) * np.float32(1e30),
+        np.array([filled & (j > i), filled, j > i, i >= 0]) * np.float32((sigma * setup.cutoff) ** 2),
     )
 
 
 _transpose = shuffler(4 * (lane % 4) + lane // 4 for lane in range(16))
+_joined = shuffler(range(16))  # as many tiles as make sixteen lanes
 _low_halves, _high_halves = (shuffler([*range(s, s + 8), *range(s + 16, s + 24)]) for s in (0, 8))
 _even_fours, _odd_fours = (shuffler(s + 8 * (lane // 4) + lane % 4 for lane in range(16)) for s in (0, 4))
 
 
 @inlined
-def _collect(action: Any, reaction: Any, offset: int) -> Any:
-    """One axis of a cluster's force as abcd four times, from its turn as i and all its turns as j."""
-    net = _transpose(action, action) - load(reaction, offset)
-    store(reaction, offset, splat(np.float32(0)))
+def _collect(low: Any, high: Any, reaction: Any, offset: int) -> Any:
+    """One axis of a cluster's force as abcd four times, from its rows' turns and all its turns as j."""
+    zero = splat_tile(np.float32(0))
+    net = _transpose(low, high) - _joined(load_tile(reaction, offset), zero)
+    store(reaction, offset, zero)
     return net
 
 
@@ -81,15 +84,15 @@ def _fold(x: Any, y: Any, z: Any) -> Any:
 
 
 @inlined
-def _tile(own: Any, fixed: Any, j: int, excluded: Any, pair: Interaction) -> Any:
+def _tile(own: Any, fixed: Any, j: int, pair: Interaction) -> Any:
     """j, the three separations and r**2."""
     dx, dy, dz = separations(own, fixed, j, pair.stretch)
-    return np.int64(j), dx, dy, dz, dx * dx + (dy * dy + (dz * dz + excluded))
+    return np.int64(j), dx, dy, dz, dx * dx + (dy * dy + dz * dz)
 
 
 @inlined
-def _inverse(r2: Any, pair: Interaction) -> Any:
-    return keep(r2 < pair.cutoff2, pair.sigma2 / r2)
+def _inverse(r2: Any, cutoff2: Any, pair: Interaction) -> Any:
+    return keep(r2 < cutoff2, pair.sigma2 / r2)
 
 
 @inlined
@@ -109,46 +112,64 @@ def _prefetch_partners(clusters: Clusters, i: int) -> None:
         j = min(i + slab * clusters.per_slab + 3 * clusters.per_column, len(clusters.fixed) - 1)
         prefetch(clusters.fixed, 16 * j)
         for axis in range(3):
-            prefetch(clusters.reaction, 48 * j + 16 * axis)
+            prefetch(clusters.reaction, TILE * (3 * j + axis))
+
+
+@inlined
+def _cutoffs2(pair: Interaction, i: int, row: int) -> Any:
+    """For a row's tile with its own cluster, and for its other tiles."""
+    at = 32 * min(i, 1) + TILE * row
+    return load_tile(pair.cutoffs2, at), load_tile(pair.cutoffs2, at + 16)
+
+
+@inlined
+def _row_forces(clusters: Clusters, partners: Any, pair: Interaction, i: int, row: int) -> Any:
+    """The forces on a row, still by lane. Those on its partners go into `reaction`."""
+    fixed, reaction, first = clusters.fixed, clusters.reaction, clusters.first[np.uint64(ROWS * i + row)]
+    own, (within, cutoff2) = spread(fixed, i, row), _cutoffs2(pair, i, row)
+    fx = fy = fz = splat_tile(np.float32(0))
+    # Three tiles are in flight, to hide the latency of loads and division; the last two are wasted.
+    current = _tile(own, fixed, i, pair)
+    following = _tile(own, fixed, partners[np.uint64(first + 1)], pair)
+    inverse = _inverse(current[4], within, pair)
+    for k in range(first + 2, clusters.first[np.uint64(ROWS * i + row + 1)] + 2):
+        j, dx, dy, dz, _ = current
+        current, following = following, _tile(own, fixed, partners[np.uint64(k)], pair)
+        next_inverse = _inverse(current[4], cutoff2, pair)
+        f, inverse = _terms(inverse, pair)[1], next_inverse
+        fx, fy, fz = multiply_add(f, dx, fx), multiply_add(f, dy, fy), multiply_add(f, dz, fz)
+        at = 3 * TILE * j
+        store(reaction, at, multiply_add(f, dx, load_tile(reaction, at)))
+        store(reaction, at + TILE, multiply_add(f, dy, load_tile(reaction, at + TILE)))
+        store(reaction, at + 2 * TILE, multiply_add(f, dz, load_tile(reaction, at + 2 * TILE)))
+    return fx, fy, fz
 
 
 @kernel
 def forces(clusters: Clusters, partners: Any, pair: Interaction) -> None:
     """Fill `clusters.force`. Partners come later than i, so i's force is complete after its turn."""
-    fixed, reaction, zero = clusters.fixed, clusters.reaction, splat(np.float32(0))
-    for i in range(len(fixed)):
-        own, row = spread(load(fixed, 16 * i)), 32 * min(i, 1)
-        if len(fixed) > _CACHED_CLUSTERS:
+    align_spills()
+    reaction, zero = clusters.reaction, splat_tile(np.float32(0))
+    for i in range(len(reaction)):
+        if len(reaction) > _CACHED_CLUSTERS:
             _prefetch_partners(clusters, i)
-        fx = fy = fz = zero
-        excluded = load(pair.excluded, row + 16)
-        # Three tiles are in flight, to hide the latency of loads and division; the last two are wasted.
-        current = _tile(own, fixed, i, load(pair.excluded, row), pair)
-        following = _tile(own, fixed, partners[np.uint64(clusters.first[i] + 1)], excluded, pair)
-        inverse = _inverse(current[4], pair)
-        for k in range(clusters.first[i] + 2, clusters.first[i + 1] + 2):
-            j, dx, dy, dz, _ = current
-            current, following = following, _tile(own, fixed, partners[np.uint64(k)], excluded, pair)
-            next_inverse = _inverse(current[4], pair)
-            f, inverse = _terms(inverse, pair)[1], next_inverse
-            fx, fy, fz = multiply_add(f, dx, fx), multiply_add(f, dy, fy), multiply_add(f, dz, fz)
-            store(reaction, 48 * j, multiply_add(f, dx, load(reaction, 48 * j)))
-            store(reaction, 48 * j + 16, multiply_add(f, dy, load(reaction, 48 * j + 16)))
-            store(reaction, 48 * j + 32, multiply_add(f, dz, load(reaction, 48 * j + 32)))
+        low = high = zero, zero, zero
+        for row in range(ROWS - 1, -1, -1):
+            low, high = _row_forces(clusters, partners, pair, i, row), low
         net = _fold(
-            _collect(fx, reaction, 48 * i),
-            _collect(fy, reaction, 48 * i + 16),
-            _collect(fz, reaction, 48 * i + 32),
+            _collect(low[0], high[0], reaction, 3 * TILE * i),
+            _collect(low[1], high[1], reaction, 3 * TILE * i + TILE),
+            _collect(low[2], high[2], reaction, 3 * TILE * i + 2 * TILE),
         )
         store(clusters.force, 16 * i, net * (pair.virial / pair.sigma))
 
 
-_FLUSH = 16  # clusters summed in float32 before the sums go to float64
+_FLUSH = 16  # rows summed in float32 before the sums go to float64
 
 
 @kernel
 def _add_kinetic_fluxes(velocity: Any, sample: Any) -> None:
-    xx = yy = zz = xy = xz = yz = jx = jy = jz = splat(0.0)
+    xx = yy = zz = xy = xz = yz = jx = jy = jz = splat_tile(0.0)
     for c in range(len(velocity)):
         vx, vy, vz = (
             load_four(velocity, 16 * c),
@@ -159,30 +180,35 @@ def _add_kinetic_fluxes(velocity: Any, sample: Any) -> None:
         xx, yy, zz = xx + vx * vx, yy + vy * vy, zz + vz * vz
         xy, xz, yz = xy + vx * vy, xz + vx * vz, yz + vy * vz
         jx, jy, jz = jx + v2 * vx, jy + v2 * vy, jz + v2 * vz
-    sample[KINETIC] += total(xx + yy + zz) / 8
+    sample[KINETIC] += total(xx + yy + zz) / (2 * PER_ROW)
     for column, part in enumerate((xx, yy, zz, xy, xz, yz)):
-        sample[STRESS + column] += total(part) / 4
+        sample[STRESS + column] += total(part) / PER_ROW
     for column, part in enumerate((jx, jy, jz)):
-        sample[HEAT + column] += total(part) / 8
+        sample[HEAT + column] += total(part) / (2 * PER_ROW)
 
 
 @kernel
 def add_fluxes(clusters: Clusters, partners: Any, pair: Interaction, speeds: Any, sample: Any) -> None:
     """Add the fluid's energies, stress and heat flux to a sample. `speeds` is float32 scratch."""
-    fixed, zero, one = clusters.fixed, splat(np.float32(0)), splat(np.float32(1))
+    align_spills()
+    fixed, zero, one = clusters.fixed, splat_tile(np.float32(0)), splat_tile(np.float32(1))
     for c in range(len(fixed)):
         store(speeds, 16 * c, double_to_single(load(clusters.velocity, 16 * c)))
     # Brings f r r to the units of u, with both in units of C.
     to_energy = np.float32(pair.virial / pair.energy / pair.sigma2)
-    for start in range(0, len(fixed), _FLUSH):
+    for start in range(0, ROWS * len(fixed), _FLUSH):
         energy = count = xx = yy = zz = xy = xz = yz = jx = jy = jz = zero
-        for i in range(start, min(start + _FLUSH, len(fixed))):
-            own, speed, row = spread(load(fixed, 16 * i)), spread(load(speeds, 16 * i)), 32 * min(i, 1)
-            excluded, later = load(pair.excluded, row), load(pair.excluded, row + 16)
-            for k in range(clusters.first[i], clusters.first[i + 1]):
-                j, dx, dy, dz, r2 = _tile(own, fixed, partners[np.uint64(k)], excluded, pair)
-                inside, excluded = r2 < pair.cutoff2, later
-                u, f = _terms(_inverse(r2, pair), pair)
+        for turn in range(start, min(start + _FLUSH, ROWS * len(fixed))):
+            i, row = turn // ROWS, turn % ROWS
+            own, speed = spread(fixed, i, row), spread(speeds, i, row)
+            within, cutoff2 = _cutoffs2(pair, i, row)
+            following = _tile(own, fixed, i, pair)
+            next_inverse = _inverse(following[4], within, pair)
+            for k in range(clusters.first[turn] + 1, clusters.first[turn + 1] + 1):
+                (j, dx, dy, dz, _), inverse = following, next_inverse
+                following = _tile(own, fixed, partners[np.uint64(k)], pair)
+                next_inverse, inside = _inverse(following[4], cutoff2, pair), zero < inverse
+                u, f = _terms(inverse, pair)
                 u, f = keep(inside, u - pair.shift), f * to_energy
                 fx, fy, fz = f * dx, f * dy, f * dz
                 wx = speed[0] + load_four(speeds, 16 * j)

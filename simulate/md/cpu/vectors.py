@@ -1,4 +1,4 @@
-"""Sixteen-lane vectors for numba.
+"""Vectors for numba: sixteen lanes for a cluster, and `TILE` lanes for pairs.
 
 They are generic LLVM vectors, so the compiler maps them to AVX-512, AVX2, SSE or NEON. Loops that the
 compiler vectorises by itself are several times slower. Arithmetic with a scalar converts the scalar to the
@@ -13,24 +13,29 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 from numba.extending import intrinsic, models, overload, register_model
 
 LANES = 16
+# Without AVX-512, the pair loops' sixteen-lane values would not fit in the registers.
+TILE = 16 if "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[-1] else 8
 _I32 = ir.IntType(32)
 
 
 class Vector(types.Type):
-    """Sixteen numbers of one type, or sixteen flags."""
+    """Numbers of one type, or flags."""
 
-    def __init__(self, dtype: Any) -> None:
-        self.dtype = dtype
-        super().__init__(name=f"Vector({dtype})")
+    def __init__(self, dtype: Any, lanes: int) -> None:
+        self.dtype, self.lanes = dtype, lanes
+        super().__init__(name=f"Vector({dtype}, {lanes})")
 
 
 @register_model(Vector)
 class _VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, vector: Vector) -> None:
-        super().__init__(manager, vector, ir.VectorType(manager.lookup(vector.dtype).get_value_type(), LANES))
+        super().__init__(
+            manager, vector, ir.VectorType(manager.lookup(vector.dtype).get_value_type(), vector.lanes)
+        )
 
 
 def _lanes(indices: Iterable[int]) -> Any:
@@ -43,14 +48,14 @@ def _widen(context: Any, builder: Any, value: Any, kind: Any, vector: Vector) ->
         return value
     empty = ir.Constant(context.get_value_type(vector), ir.Undefined)
     first = builder.insert_element(empty, context.cast(builder, value, kind, vector.dtype), _I32(0))
-    return builder.shuffle_vector(first, empty, _lanes([0] * LANES))
+    return builder.shuffle_vector(first, empty, _lanes([0] * vector.lanes))
 
 
 def _llvm(builder: Any, name: str, returns: Any, *args: Any) -> Any:
     """Call the LLVM intrinsic of this name for its first argument's type."""
     element = args[0].type.element
     signature = ir.FunctionType(returns, [arg.type for arg in args])
-    name = f"llvm.{name}.v{LANES}{element.intrinsic_name}"
+    name = f"llvm.{name}.v{args[0].type.count}{element.intrinsic_name}"
     return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), args)
 
 
@@ -60,31 +65,33 @@ def _address(context: Any, builder: Any, kind: Any, array: Any, offset: Any, cou
     return builder.bitcast(builder.gep(data, [offset]), ir.VectorType(element, count).as_pointer())
 
 
-def _loader(count: int) -> Any:
+def loader(indices: Iterable[int]) -> Any:
+    """A function of an array and a flat offset that reads these elements from there on, unchecked."""
+    chosen = list(indices)
+
     @intrinsic
-    def loader(_: Any, array: Any, offset: Any) -> Any:
+    def read(_: Any, array: Any, offset: Any) -> Any:
         def code(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            part = builder.load(_address(context, builder, array, args[0], args[1], count), align=4)
-            return builder.shuffle_vector(part, part, _lanes(lane % count for lane in range(LANES)))
+            part = builder.load(_address(context, builder, array, args[0], args[1], max(chosen) + 1), align=4)
+            return builder.shuffle_vector(part, part, _lanes(chosen))
 
-        return Vector(array.dtype)(array, types.intp), code
+        return Vector(array.dtype, len(chosen))(array, types.intp), code
 
-    return loader
+    return read
 
 
-load = _loader(LANES)  # load(array, offset): sixteen numbers from a flat offset, unchecked
-load_four = _loader(4)  # abcd abcd abcd abcd
-load_one = _loader(1)
+load, load_tile = loader(range(LANES)), loader(range(TILE))
+load_one = loader([0] * LANES)
 
 
 @intrinsic
 def store(_: Any, array: Any, offset: Any, vector: Any) -> Any:
-    """Write sixteen numbers at a flat offset, unchecked."""
+    """Write a vector at a flat offset, unchecked."""
 
     def code(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        builder.store(args[2], _address(context, builder, array, args[0], args[1], LANES), align=4)
+        builder.store(args[2], _address(context, builder, array, args[0], args[1], vector.lanes), align=4)
 
-    return types.none(array, types.intp, Vector(array.dtype)), code
+    return types.none(array, types.intp, Vector(array.dtype, vector.lanes)), code
 
 
 @intrinsic
@@ -101,19 +108,40 @@ def prefetch(_: Any, array: Any, offset: Any) -> Any:
 
 
 @intrinsic
-def splat(_: Any, scalar: Any) -> Any:
-    """One number in every lane."""
-    vector = Vector(scalar)
-    return vector(scalar), lambda context, builder, _, args: _widen(context, builder, args[0], scalar, vector)
+def align_spills(_: Any) -> Any:
+    """Align the caller's stack, which LLVM does not: in some processes a spill would straddle two pages."""
+
+    def code(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.function.attributes.alignstack = 64
+        builder.function.attributes.add("noinline")
+
+    return types.none(), code
+
+
+def _splatter(lanes: int) -> Any:
+    @intrinsic
+    def fill(_: Any, scalar: Any) -> Any:
+        vector = Vector(scalar, lanes)
+
+        def code(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            return _widen(context, builder, args[0], scalar, vector)
+
+        return vector(scalar), code
+
+    return fill
+
+
+splat, splat_tile = _splatter(LANES), _splatter(TILE)  # one number in every lane
 
 
 def shuffler(indices: Iterable[int]) -> Any:
-    """A function of two vectors that picks these lanes; 16 to 31 are the second vector's."""
+    """A function of two vectors that picks these lanes, counting on from the first into the second."""
     chosen = _lanes(indices)
 
     @intrinsic
     def shuffle(_: Any, a: Any, b: Any) -> Any:
-        return a(a, a), lambda context, builder, _, args: builder.shuffle_vector(*args, chosen)
+        result = Vector(a.dtype, chosen.type.count)
+        return result(a, a), lambda context, builder, _, args: builder.shuffle_vector(*args, chosen)
 
     return shuffle
 
@@ -130,7 +158,9 @@ def _unary(emit: Callable[[Any, Any, Any], Any], returns: Callable[[Any], Any] =
 
 
 def _converter(instruction: str, dtype: Any) -> Any:
-    return _unary(lambda builder, a, to: getattr(builder, instruction)(a, to), lambda _: Vector(dtype))
+    return _unary(
+        lambda builder, a, to: getattr(builder, instruction)(a, to), lambda a: Vector(dtype, a.lanes)
+    )
 
 
 int_to_single = _converter("sitofp", types.float32)
@@ -140,21 +170,21 @@ _single_bits = _converter("bitcast", types.int32)
 _bits_single = _converter("bitcast", types.float32)
 low_bits = _unary(
     lambda builder, a, to: builder.trunc(builder.bitcast(a, ir.VectorType(ir.IntType(64), LANES)), to),
-    lambda _: Vector(types.int32),
+    lambda _: Vector(types.int32, LANES),
 )
 magnitude = _unary(lambda builder, a, to: _llvm(builder, "fabs", to, a))
 _sqrt = _unary(lambda builder, a, to: _llvm(builder, "sqrt", to, a))
 any_lane = _unary(lambda builder, a, to: _llvm(builder, "vector.reduce.or", to, a), lambda _: types.boolean)
-count_lanes = _unary(
-    lambda builder, a, to: builder.zext(builder.ctpop(builder.bitcast(a, ir.IntType(LANES))), to),
-    lambda _: types.intp,
+flag_bits = _unary(
+    lambda builder, a, to: builder.zext(builder.bitcast(a, ir.IntType(LANES)), to), lambda _: types.intp
 )
 
 
 def _folder(combine: Callable[[Any, Any, Any], Any]) -> Any:
     def emit(builder: Any, a: Any, _: Any) -> Any:
-        for half in (8, 4, 2, 1):
-            a = combine(builder, a, builder.shuffle_vector(a, a, _lanes(n ^ half for n in range(LANES))))
+        half = count = a.type.count
+        while half := half // 2:
+            a = combine(builder, a, builder.shuffle_vector(a, a, _lanes(n ^ half for n in range(count))))
         return builder.extract_element(a, _I32(0))
 
     return _unary(emit, lambda vector: vector.dtype)
@@ -169,7 +199,7 @@ def _binary(emit: Callable[[Any, Any, Any], Any], compares: bool = False) -> Any
             left, right = (_widen(context, builder, *pair, vector) for pair in zip(args, (a, b), strict=True))
             return emit(builder, left, right)
 
-        return (Vector(types.boolean) if compares else vector)(a, b), code
+        return (Vector(types.boolean, vector.lanes) if compares else vector)(a, b), code
 
     return binary
 
@@ -211,16 +241,6 @@ def multiply_add(_: Any, a: Any, b: Any, c: Any) -> Any:
 def keep(_: Any, flags: Any, vector: Any) -> Any:
     """The vector where flagged, and zero elsewhere."""
     return vector(flags, vector), lambda context, builder, _, args: builder.select(*args, args[1].type(None))
-
-
-@intrinsic
-def compress(_: Any, flags: Any, vector: Any) -> Any:
-    """The flagged lanes moved to the front."""
-
-    def code(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return _llvm(builder, "experimental.vector.compress", args[1].type, args[1], args[0], args[1])
-
-    return vector(flags, vector), code
 
 
 def _overload_operator(function: Any, operation: Any) -> None:
