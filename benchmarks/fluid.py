@@ -39,7 +39,7 @@ def microseconds(job: Callable[[], Any], states: int = 1) -> float:
 
 
 def main() -> None:
-    print("CPU time per state in µs; a ratio is Fluid's time over the peer's")
+    print("CPU time per state in µs; a ratio is the peer's time over Fluid's")
     print(f"{'':32}{'states':>8}{'Fluid':>8}{'PropsSI':>9}{'ratio':>7}{'AbstractState':>15}{'ratio':>7}")
     for name, own_name, temperatures, pressures in CASES:
         fluid = Fluid(own_name)
@@ -50,10 +50,10 @@ def main() -> None:
                 P: Any = random.uniform(*pressures, shape)
                 ours = microseconds(partial(getattr(fluid, quantity), T=T, P=P, outside="nan"), size)
                 peer = microseconds(partial(PropsSI, output, "T", T, "P", P, own_name), size)
-                line = f"{name + ' ' + quantity:32}{size:8,}{ours:8.2f}{peer:9.2f}{ours / peer:7.2f}"
+                line = f"{name + ' ' + quantity:32}{size:8,}{ours:8.2f}{peer:9.2f}{peer / ours:7.2f}"
                 if size > 1:
                     bare = microseconds(partial(state_loop, own_name, T, P, output == "V"), size)
-                    line += f"{bare:15.2f}{ours / bare:7.2f}"
+                    line += f"{bare:15.2f}{bare / ours:7.2f}"
                 print(line)
 
 
