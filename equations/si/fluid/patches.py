@@ -55,15 +55,15 @@ def fill_smooth(out: Floats, exact: Exact, first: Floats, second: Floats, rows: 
     logarithms = np.log(exact(grid[0].ravel(), grid[1].ravel())).reshape(-1, *shape)
     series = axes[0].to_series @ logarithms @ axes[1].to_series.T
     tails = [np.abs(series.swapaxes(1, k + 1)[:, _NODES - 2 :]).max(initial=0) for k in range(2)]
-    if np.isfinite(series).all() and max(tails) < _TOLERANCE:
+    if not np.isfinite(series).all():  # Halve along the variable in which results most often give out.
+        tails = [np.diff(np.isfinite(logarithms), axis=k + 1).sum() for k in range(2)]
+    elif max(tails) < _TOLERANCE:
         for start in range(0, len(rows), _CHUNK):
             chunk = slice(start, start + _CHUNK)
             out[:, rows[chunk]] = np.exp(
                 np.einsum("wip,ip->wp", series @ axes[1].basis(chunk), axes[0].basis(chunk))
             )
         return rows[:0]
-    if not np.isfinite(series).all():
-        tails = [np.diff(np.isfinite(logarithms), axis=k + 1).sum() for k in range(2)]
     if not any(tails):  # No node has a result.
         return rows
     halves = np.array_split(np.argpartition(axes[np.argmax(tails)].values, len(rows) // 2), [len(rows) // 2])

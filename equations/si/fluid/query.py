@@ -101,15 +101,12 @@ class Query:
             except ValueError as error:
                 raise DomainError(f"{self.name}: {error}") from None
         columns, seconds = np.full((width, self.batch.size), np.nan), np.broadcast_to(second, self.batch.size)
+
+        def exact(T: Floats, x: Floats) -> Floats:
+            return _one_by_one(function, T, x, width)[0]
+
         groups = (np.flatnonzero(~self.refused & side) for side in (sides, np.logical_not(sides)))
-        rows = np.concatenate(
-            [
-                fill_smooth(
-                    columns, lambda T, x: _one_by_one(function, T, x, width)[0], self.T, seconds, group
-                )
-                for group in groups
-            ]
-        )
+        rows = np.concatenate([fill_smooth(columns, exact, self.T, seconds, group) for group in groups])
         columns[:, rows], messages = _one_by_one(function, self.T[rows], seconds[rows], width)
         errors = dict(zip(rows[list(messages)].tolist(), messages.values(), strict=True))
         self.refuse(np.isnan(columns[0]), lambda i: errors.get(i, "the equation of state has no solution"))
@@ -159,9 +156,8 @@ class Query:
         # What was given stays exact.
         if "P" in values:
             self.P = second
-        elif saturated is None:
-            self.density = second
-        if "P" not in values:
+        else:
+            self.density = second if saturated is None else self.density
             self._check_pressure(states, self.P)
         hot = constants.Tc <= T
         self.phase = 2 * (hot & (constants.Pc <= self.P)) + (constants.Tc > T) * (
