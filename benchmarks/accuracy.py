@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from equations import catalog
-from equations.record import write_whole
-from fitting import published_scores
+from equations.model.record import write_whole
 from fitting.defaults.data import Data, usable
 from fitting.defaults.scoring import COLUMNS, coverage, sample_of
 from fitting.metrics import metrics
+from fitting.papers import published_scores
 from fitting.sample import Sample
 
 PAGE = Path(__file__).parents[1] / "docs" / "accuracy.md"

@@ -15,7 +15,7 @@ import pandas as pd
 from scipy.interpolate import RegularGridInterpolator
 
 from benchmarks.timing import fresh_random, run_parts
-from fitting import reference
+from fitting.papers import reference
 from simulate import bgk
 
 # An untuned SPARTA run of (0.5, 1, 1) to 0.8 %, on one core. It is not repeated here.

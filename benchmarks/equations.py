@@ -15,8 +15,8 @@ from numba import njit
 
 from benchmarks.timing import best_seconds, fresh_random, run_parts
 from equations import Equation, catalog, diffusion_bulk
-from equations.symbolic import to_sympy
-from equations.tree import Floats, substitute
+from equations.model.symbolic import to_sympy
+from equations.model.tree import Floats, substitute
 
 POINTS = 1_000_000
 

@@ -16,7 +16,7 @@ from sklearn.model_selection import RepeatedKFold, train_test_split
 from benchmarks.equations import states_inside
 from benchmarks.timing import fresh_random, run_parts
 from equations import catalog
-from equations.symbolic import expand_steps
+from equations.model.symbolic import expand_steps
 from fitting.dataset import HELD_OUT, Dataset
 from fitting.least_squares import free_names
 from fitting.refit import Validation, refit

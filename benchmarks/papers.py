@@ -11,10 +11,10 @@ import numpy as np
 from benchmarks.papers_networks import residual_networks, table_2, tuning
 from benchmarks.timing import run_parts
 from equations import catalog
-from fitting import reference
 from fitting.dataset import HELD_OUT, Dataset
 from fitting.forest import fit_forest
 from fitting.metrics import accuracy_table, metrics
+from fitting.papers import reference
 from fitting.search import Search, Settings, search
 from fitting.search.settings import Engine
 

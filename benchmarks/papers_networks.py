@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from fitting import reference
-from fitting.networks.mie import RESIDUAL_MODELS, MieModel, architecture, mie_dataset
 from fitting.networks.network import Network
 from fitting.networks.shipped import dilute_values, train_residual
 from fitting.networks.training import Training, train
 from fitting.networks.tuning import tune
+from fitting.papers import reference
+from fitting.papers.mie_networks import RESIDUAL_MODELS, MieModel, architecture, mie_dataset
 
 # The paper's AARD in per cent on its training and test rows. The last is in its text, not its table.
 TABLE_2 = {

@@ -9,7 +9,7 @@ from typing import Any
 from CoolProp.CoolProp import PropsSI
 
 from benchmarks.timing import best_seconds, fresh_random
-from equations.si.tube import Tube
+from equations.si.vacuum.tube import Tube
 
 _MOST_FOR_COOLPROP = 10_000  # Its time per state no longer changes.
 

@@ -7,10 +7,10 @@ import textwrap
 from pathlib import Path
 
 from equations import forms
-from equations.kernel_source import kernel_source
-from equations.python_source import python_source
-from equations.record import Record
-from equations.reference_page import reference_page
+from equations.export.kernel import kernel_source
+from equations.export.reference_page import reference_page
+from equations.model.record import Record
+from equations.model.syntax import python_source
 from equations.registry import RECORDS
 
 GENERATED = Path(__file__).with_name("generated")

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from equations import generated
-from equations.equation import Equation, load
-from equations.record import Record
+from equations.model.record import Record
+from equations.runtime.equation import Equation, load
 
 RECORDS = Path(__file__).with_name("records")
 

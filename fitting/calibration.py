@@ -7,8 +7,8 @@ import numpy as np
 from scipy.stats import rankdata
 from sklearn.tree import DecisionTreeRegressor
 
-from equations.band import LEVELS, Band, Ranges, Regime, normal_score, within
-from equations.tree import Floats
+from equations.model.band import LEVELS, Band, Ranges, Regime, normal_score, within
+from equations.model.tree import Floats
 from fitting.metrics import significant
 from fitting.sample import Sample
 

@@ -8,10 +8,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from equations.domain import Domain
-from equations.form import MAX_INPUTS, Form, Variable
-from equations.record import Record
-from equations.tree import Floats, safe_name
+from equations.model.domain import Domain
+from equations.model.form import MAX_INPUTS, Form, Variable
+from equations.model.record import Record
+from equations.model.tree import Floats, safe_name
 from fitting.metrics import metrics
 from fitting.refit import TEST_SHARE, make_record
 from fitting.sample import Sample

@@ -11,7 +11,7 @@ from sklearn.ensemble import RandomForestRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from equations.tree import Floats
+from equations.model.tree import Floats
 from fitting.dataset import Dataset, Mask
 from fitting.metrics import metrics
 

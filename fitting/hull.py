@@ -6,9 +6,9 @@ from itertools import combinations
 import numpy as np
 from scipy.spatial import ConvexHull, QhullError
 
-from equations.domain import Domain, Limit
-from equations.form import Variable
-from equations.tree import Floats
+from equations.model.domain import Domain, Limit
+from equations.model.form import Variable
+from equations.model.tree import Floats
 from fitting.metrics import significant
 from fitting.sample import Sample
 

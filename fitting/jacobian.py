@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from equations import tree
-from equations.form import Form
-from equations.tree import Floats, Tree
+from equations.model import tree
+from equations.model.form import Form
+from equations.model.tree import Floats, Tree
 
 
 @dataclass(slots=True)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from scipy.optimize import least_squares
 
-from equations import tree
-from equations.form import Form
-from equations.tree import Floats
+from equations.model import tree
+from equations.model.form import Form
+from equations.model.tree import Floats
 from fitting.jacobian import jacobian
 from fitting.sample import Sample
 

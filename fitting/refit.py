@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.model_selection import RepeatedKFold, train_test_split
 
-from equations.domain import Domain
-from equations.form import Form
-from equations.record import Record
-from equations.tree import Floats
+from equations.model.domain import Domain
+from equations.model.form import Form
+from equations.model.record import Record
+from equations.model.tree import Floats
 from fitting.calibration import conformal_band
 from fitting.hull import supported_domain
 from fitting.least_squares import fit_coefficients, free_names

@@ -7,9 +7,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from equations.arrays import as_floats, choice_indices
-from equations.form import Variable
-from equations.tree import Floats
+from equations.model.form import Variable
+from equations.model.tree import Floats
+from equations.runtime.arrays import as_floats, choice_indices
 
 MAX_ROWS = 200_000
 

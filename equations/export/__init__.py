@@ -7,7 +7,7 @@ from equations.export.excel import excel_text
 from equations.export.latex import latex_source
 
 if TYPE_CHECKING:
-    from equations.equation import Equation
+    from equations.runtime.equation import Equation
 
 _WRITERS = {
     "latex": latex_source,

@@ -2,11 +2,11 @@
 
 import textwrap
 
-from equations import tree
 from equations.export.listing import Names, checks, coefficients, comment, notes, shortened
 from equations.export.syntax import Syntax
-from equations.record import Record
-from equations.tree import Tree
+from equations.model import tree
+from equations.model.record import Record
+from equations.model.tree import Tree
 
 _WIDTH = 100
 _GIVES_NAN = "Outside the domain the function returns NaN."

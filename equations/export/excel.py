@@ -3,11 +3,11 @@
 import io
 from itertools import accumulate
 
-from equations import tree
 from equations.export.listing import checks, notes, shortened
 from equations.export.syntax import Syntax
-from equations.record import Record
-from equations.tree import Tree
+from equations.model import tree
+from equations.model.record import Record
+from equations.model.tree import Tree
 
 MAX_FORMULA = 8192
 MAX_NESTING = 64

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from equations.export.listing import coefficients, comment, notes
-from equations.record import Record
-from equations.tree import Tree
+from equations.model.record import Record
+from equations.model.tree import Tree
 
 _RELATIONS = {"<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
 _LINE_SYMBOLS = 55  # About what fits across a page.
@@ -17,7 +17,7 @@ def latex_source(record: Record) -> str:
     """`align*` blocks for the result and its steps, the coefficients in full, and the domain's limits."""
     import sympy
 
-    from equations.symbolic import latex_lines, to_sympy
+    from equations.model.symbolic import latex_lines, to_sympy
 
     def math(expression: Tree) -> str:
         return str(sympy.latex(to_sympy(expression), ln_notation=True))

@@ -4,9 +4,9 @@ import re
 import textwrap
 from collections.abc import Callable, Iterable
 
-from equations.domain import Domain
-from equations.record import Record
-from equations.tree import Tree
+from equations.model.domain import Domain
+from equations.model.record import Record
+from equations.model.tree import Tree
 
 
 def plain(text: str) -> str:

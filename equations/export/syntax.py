@@ -6,8 +6,8 @@ Besides a record's operators it prints "and" and "or", which the domain's checks
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from equations import tree
-from equations.tree import Tree
+from equations.model import tree
+from equations.model.tree import Tree
 
 _LOOSE, _COMPARISON, _SUM, _PRODUCT, _POWER, _ATOM = range(6)
 _BINDING = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT, "and": _LOOSE, "or": _LOOSE}

@@ -9,7 +9,7 @@ import pkgutil
 from collections.abc import Callable
 from functools import cache
 
-from equations.form import Form
+from equations.model.form import Form
 
 
 @cache

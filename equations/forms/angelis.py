@@ -2,11 +2,11 @@
 
 import sympy as sp
 
-from equations.constants import ANGELIS_SCALE
-from equations.form import Form, Variable
 from equations.forms.variables import BULK, DIFFUSION, SLIT, H, T, rho
-from equations.symbolic import Steps, make_form
-from equations.tree import safe_name
+from equations.model.constants import ANGELIS_SCALE
+from equations.model.form import Form, Variable
+from equations.model.symbolic import Steps, make_form
+from equations.model.tree import safe_name
 
 FLUID = Variable(
     "fluid",

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import sympy as sp
 
-from equations.form import Form, Variable
 from equations.forms.dilute import gas_conductivity, gas_diffusion, gas_viscosity
 from equations.forms.neurons import Step, network_steps
 from equations.forms.variables import CONDUCTIVITY, DIFFUSION, MIE, VISCOSITY, T, lambda_r, rho
-from equations.symbolic import Steps, to_tree
+from equations.model.form import Form, Variable
+from equations.model.symbolic import Steps, to_tree
 
 # The hidden layers of each network, by the letter that begins its names.
 WIDTHS = {"D": (20,) * 3, "V": (20,) * 4, "K": (30,) * 3}

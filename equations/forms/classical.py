@@ -2,9 +2,9 @@
 
 import sympy as sp
 
-from equations.form import Form, Variable
 from equations.forms.variables import BULK, DIFFUSION, TEMPERATURE, VISCOSITY, T, rho
-from equations.symbolic import make_form
+from equations.model.form import Form, Variable
+from equations.model.symbolic import make_form
 
 _HARD_SPHERE_GAS = 3 * sp.sqrt(T) / (8 * sp.sqrt(sp.pi) * rho)
 

@@ -6,7 +6,6 @@ Kihara's second-order factor for that property, which lies between 1 and 1.025.
 
 import sympy as sp
 
-from equations.form import Form
 from equations.forms.polynomial import polynomial
 from equations.forms.variables import (
     CONDUCTIVITY,
@@ -19,7 +18,8 @@ from equations.forms.variables import (
     lambda_r,
     rho,
 )
-from equations.symbolic import Steps, make_form
+from equations.model.form import Form
+from equations.model.symbolic import Steps, make_form
 
 _SHAPE = [8, 7, 6, 2]
 

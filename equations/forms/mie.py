@@ -7,8 +7,6 @@ most of the dependence on T and lambda_r. The polynomials' shapes are chosen by 
 
 import sympy as sp
 
-from equations.constants import YEH_HUMMER
-from equations.form import Form, Variable
 from equations.forms import dilute
 from equations.forms.polynomial import Shape, polynomial
 from equations.forms.variables import (
@@ -22,7 +20,9 @@ from equations.forms.variables import (
     T,
     rho,
 )
-from equations.symbolic import Steps, make_form
+from equations.model.constants import YEH_HUMMER
+from equations.model.form import Form, Variable
+from equations.model.symbolic import Steps, make_form
 
 DIFFUSION_SHAPE = [[9, 6, 6, 3, 3, 1, 1], [9, 1, 1, 1, 1], [6, 1], [4, 1]]
 VISCOSITY_SHAPE = [[6, 2, 2, 1, 1], [5, 1, 1, 1, 1], [2, 1]]

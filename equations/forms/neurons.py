@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from equations.tree import Tree
+from equations.model.tree import Tree
 
 Step = tuple[str, Tree]
 

@@ -6,11 +6,11 @@ layers next to them, which slows a crowded or cold liquid. Both effects fade as 
 
 import sympy as sp
 
-from equations.form import Form
 from equations.forms import mie
 from equations.forms.polynomial import sparse_polynomial
 from equations.forms.variables import DIFFUSION, SLIT, H, T, rho
-from equations.symbolic import Steps
+from equations.model.form import Form
+from equations.model.symbolic import Steps
 
 WALL_TERMS = "1 r b bc rrb rbb bbc hhh"
 

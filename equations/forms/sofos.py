@@ -2,9 +2,9 @@
 
 import sympy as sp
 
-from equations.form import Form
 from equations.forms.variables import FLOW_RATE, TUBE, delta, l, p
-from equations.symbolic import Steps, make_form
+from equations.model.form import Form
+from equations.model.symbolic import Steps, make_form
 
 
 def sofos() -> Form:

@@ -9,10 +9,10 @@ The terms are chosen by leave-one-out error.
 
 import sympy as sp
 
-from equations.form import Form
 from equations.forms.polynomial import sparse_polynomial
 from equations.forms.variables import FLOW_RATE, TUBE, delta, l, p
-from equations.symbolic import Steps, make_form
+from equations.model.form import Form
+from equations.model.symbolic import Steps, make_form
 
 END_TERMS = "aj jb jn jjb pkn aaaj aajj jjjb pakn pjbn ppjb ppkb"
 INERTIA_TERMS = "1 a e k p bb kk ake bbr pak pkk ppb ppp prr rrr"

@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from equations.form import Variable
+from equations.model.form import Variable
 
 rho, T, H, lambda_r, p, l, delta = sp.symbols("rho T H lambda_r p l delta")
 

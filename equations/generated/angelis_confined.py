@@ -3,7 +3,7 @@
 from math import inf, log, nan, pow
 from typing import Any
 
-from equations.dispatch import MODES, REAL, Outside, evaluate
+from equations.runtime.dispatch import MODES, REAL, Outside, evaluate
 
 
 def formula(rho: float, T: float, H: float) -> float:

@@ -4,7 +4,7 @@ from itertools import count
 from math import inf, nan, pow
 from typing import Any
 
-from equations.dispatch import MODES, REAL, Outside, compile_scalars, evaluate
+from equations.runtime.dispatch import MODES, REAL, Outside, compile_scalars, evaluate
 
 CHOICES = {'carbon disulfide': 0.0, 'cyclohexane': 1.0, 'ethane': 2.0, 'n-hexane': 3.0, 'n-heptane': 4.0, 'n-octane': 5.0, 'n-nonane': 6.0, 'n-decane': 7.0, 'toluene': 8.0}
 

@@ -4,7 +4,7 @@ from itertools import count
 from math import exp, inf, log, nan, pow, sqrt, tanh
 from typing import Any
 
-from equations.dispatch import MODES, REAL, Outside, compile_scalars, evaluate
+from equations.runtime.dispatch import MODES, REAL, Outside, compile_scalars, evaluate
 
 _calls_left = count(1422, -1).__next__
 

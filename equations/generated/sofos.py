@@ -3,7 +3,7 @@
 from math import exp, inf, nan, pow
 from typing import Any
 
-from equations.dispatch import MODES, REAL, Outside, evaluate
+from equations.runtime.dispatch import MODES, REAL, Outside, evaluate
 
 
 def formula(p: float, l: float, delta: float) -> float:

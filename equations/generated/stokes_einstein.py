@@ -3,7 +3,7 @@
 from math import inf, nan
 from typing import Any
 
-from equations.dispatch import MODES, REAL, Outside, evaluate
+from equations.runtime.dispatch import MODES, REAL, Outside, evaluate
 
 
 def formula(T: float, eta: float, radius: float) -> float:

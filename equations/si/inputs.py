@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from equations.arrays import Batch
-from equations.dispatch import DomainError
-from equations.form import Variable
+from equations.model.form import Variable
+from equations.runtime.arrays import Batch
+from equations.runtime.dispatch import DomainError
 from equations.si.elementwise import any_of, element
 from equations.si.estimate import Estimate
 

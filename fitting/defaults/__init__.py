@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 
 from equations import catalog
-from equations.record import Record
+from equations.model.record import Record
 from fitting.defaults.data import Data
 from fitting.defaults.dilute import fit_dilute
 from fitting.defaults.mie import fit_mie

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from equations import forms
-from equations.band import LEVELS, Band, Ranges, Regime, normal_score
-from equations.domain import Domain, Limit
-from equations.form import Form
-from equations.record import Record
-from equations.tree import Floats
+from equations.model.band import LEVELS, Band, Ranges, Regime, normal_score
+from equations.model.domain import Domain, Limit
+from equations.model.form import Form
+from equations.model.record import Record
+from equations.model.tree import Floats
 from fitting.least_squares import Guidance, fit_coefficients, log_slopes, noise_scale
 from fitting.metrics import metrics, rounded, significant
 from fitting.refit import central_state

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from equations import forms
-from equations.domain import Domain, Limit
-from equations.form import Form
-from equations.record import Record
+from equations.model.domain import Domain, Limit
+from equations.model.form import Form
+from equations.model.record import Record
 from fitting.defaults.data import Data, usable
 from fitting.least_squares import fit_coefficients
 from fitting.metrics import metrics

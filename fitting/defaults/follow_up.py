@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from equations.domain import Limit
-from equations.record import Record
+from equations.model.domain import Limit
+from equations.model.record import Record
 from fitting.defaults.calibrated import error_modes
 from fitting.defaults.data import FORMAT, Data
 from fitting.defaults.scoring import COLUMNS, sample_of

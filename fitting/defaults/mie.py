@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from equations import forms
-from equations.band import Ranges
-from equations.domain import Domain, Limit
 from equations.forms.variables import MIE
-from equations.record import Record
-from equations.tree import Floats
+from equations.model.band import Ranges
+from equations.model.domain import Domain, Limit
+from equations.model.record import Record
+from equations.model.tree import Floats
 from fitting.defaults import phases
 from fitting.defaults.calibrated import Plan, fit_default
 from fitting.defaults.data import Data, usable

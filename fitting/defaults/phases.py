@@ -8,10 +8,10 @@ import pandas as pd
 import sympy as sp
 from scipy.optimize import least_squares, linprog
 
-from equations.domain import Limit
 from equations.forms.variables import T, lambda_r, rho
-from equations.symbolic import to_tree
-from equations.tree import Floats
+from equations.model.domain import Limit
+from equations.model.symbolic import to_tree
+from equations.model.tree import Floats
 from fitting.metrics import significant
 
 # A metastable state is of use only some way short of the spinodal, since a vapour condenses long before it.

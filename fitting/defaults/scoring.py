@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from equations import forms
-from equations.band import normal_score
-from equations.record import Record
+from equations.model.band import normal_score
+from equations.model.record import Record
 from fitting.defaults.data import Data, usable
 from fitting.sample import Sample
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import sympy as sp
 
-from equations import tree
-from equations.band import Ranges
-from equations.domain import Limit
 from equations.forms.variables import BULK, H, T
-from equations.record import Record
-from equations.symbolic import to_tree
+from equations.model import tree
+from equations.model.band import Ranges
+from equations.model.domain import Limit
+from equations.model.record import Record
+from equations.model.symbolic import to_tree
 from fitting.defaults.calibrated import Plan, fit_default
 from fitting.defaults.data import Data
 from fitting.defaults.phases import envelope

@@ -3,13 +3,13 @@
 import numpy as np
 import sympy as sp
 
-from equations.band import Ranges
-from equations.domain import Limit
 from equations.forms import tube
 from equations.forms.variables import FLOW_RATE, LENGTH, RAREFACTION, delta, l, p
-from equations.record import Record
-from equations.symbolic import make_form, to_tree
-from equations.tree import Floats
+from equations.model.band import Ranges
+from equations.model.domain import Limit
+from equations.model.record import Record
+from equations.model.symbolic import make_form, to_tree
+from equations.model.tree import Floats
 from fitting.defaults.calibrated import Plan, fit_default
 from fitting.defaults.data import Data, usable
 from fitting.defaults.scoring import sample_of

@@ -10,7 +10,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from equations.record import write_whole
+from equations.model.record import write_whole
 from equations.si.fluid import library, mapping
 from equations.si.fluid.library import Entry
 from equations.si.fluid.model import Errors

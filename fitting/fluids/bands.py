@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import brentq, minimize
 
+from equations.model.tree import Floats
 from equations.si.fluid.model import Errors
-from equations.tree import Floats
 from fitting.fluids.population import CORRELATED, FOLDS, Member
 from fitting.fluids.validation import disagreements
 

@@ -17,7 +17,7 @@ from equations.si.fluid.library import name_key
 from equations.si.fluid.regression import Rows
 from equations.si.fluid.states import States, states_of
 from equations.si.substances import AIR, find_substance
-from fitting import reference
+from fitting.papers import reference
 
 FOLDS = 5
 CORRELATED = ("viscosity", "thermal_conductivity")

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from equations.model.tree import Floats
 from equations.si.fluid import routes, samples
 from equations.si.fluid.mapping import Parameters
 from equations.si.fluid.model import GAS_SHARE, LIQUID_SHARE
 from equations.si.fluid.regression import Rows, minimise, predict, slopes, softened, to_parameters, with_steps
-from equations.tree import Floats
 from fitting.fluids.population import Member
 
 # How far one descriptor may be expected to move each parameter.

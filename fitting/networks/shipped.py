@@ -7,15 +7,15 @@ import pandas as pd
 
 from equations import catalog, forms, generate
 from equations.forms.neurons import network_coefficients
-from equations.record import Record
+from equations.model.record import Record
+from equations.model.tree import Floats
 from equations.registry import RECORDS
-from equations.tree import Floats
-from fitting import reference
 from fitting.metrics import significant
-from fitting.networks.mie import RESIDUAL_MODELS, Quantity, architecture, mie_dataset
-from fitting.networks.mie_domain import mie_domain
 from fitting.networks.network import Network
 from fitting.networks.training import train
+from fitting.papers import reference
+from fitting.papers.mie_domain import mie_domain
+from fitting.papers.mie_networks import RESIDUAL_MODELS, Quantity, architecture, mie_dataset
 
 _TITLES = {"diffusion": "Self-diffusion", "viscosity": "Viscosity", "conductivity": "Thermal conductivity"}
 

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from equations import tree
-from equations.form import Form
 from equations.forms.neurons import network_coefficients, network_steps
-from equations.record import Record
-from equations.tree import Floats, Tree
+from equations.model import tree
+from equations.model.form import Form
+from equations.model.record import Record
+from equations.model.tree import Floats, Tree
 from fitting.dataset import Dataset
 from fitting.networks.training import Problem, Training, train
 from fitting.networks.tuning import tune

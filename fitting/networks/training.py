@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from equations.tree import Floats
-from fitting.extras import require
+from equations.extras import require
+from equations.model.tree import Floats
 from fitting.networks.network import Layer, Network, forward
 
 # Any larger, and the network's record could not be loaded.

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from fitting.extras import require
+from equations.extras import require
 from fitting.networks.training import Problem, Training, train
 
 

@@ -6,8 +6,8 @@ from fractions import Fraction
 from itertools import count
 from typing import Any
 
-from equations import tree
-from equations.tree import Tree
+from equations.model import tree
+from equations.model.tree import Tree
 from fitting.search.expression import (
     HALF,
     Expression,

@@ -6,9 +6,9 @@ from itertools import count
 
 import numpy as np
 
-from equations import tree
-from equations.form import Form, Variable
-from equations.tree import Floats, Tree
+from equations.model import tree
+from equations.model.form import Form, Variable
+from equations.model.tree import Floats, Tree
 from fitting.jacobian import jacobian
 from fitting.search.expression import Expression, skeleton
 from fitting.search.formula import from_tree, with_names

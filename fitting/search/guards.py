@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from equations import tree
-from equations.domain import Domain
-from equations.tree import Floats
+from equations.model import tree
+from equations.model.domain import Domain
+from equations.model.tree import Floats
 from fitting.dataset import Dataset
 from fitting.search.expression import Expression, is_a, is_number, walk
 from fitting.search.known import KNOWN, Known, in_inputs

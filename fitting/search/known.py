@@ -6,11 +6,11 @@ from typing import Self
 
 import numpy as np
 
-from equations import tree
-from equations.domain import Limit
-from equations.form import Form
+from equations.model import tree
+from equations.model.domain import Limit
+from equations.model.form import Form
+from equations.model.tree import Floats, Tree
 from equations.registry import catalog, find
-from equations.tree import Floats, Tree
 from fitting.dataset import Dataset, unused
 from fitting.search.formula import parse, written_size
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from equations.tree import Tree
+from equations.model.tree import Tree
 from fitting.search.settings import Job, Settings
 
 _SHARE_OF_TIME = 0.85  # the rest is for refitting and pruning

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from equations.python_source import python_source
+from equations.model.syntax import python_source
 from fitting.dataset import HELD_OUT, TRAINING, Dataset
 from fitting.metrics import significant
 from fitting.search.expression import Expression, skeleton

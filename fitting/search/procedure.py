@@ -9,9 +9,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from equations import tree
-from equations.domain import Domain, Limit
-from equations.tree import Floats, Tree
+from equations.model import tree
+from equations.model.domain import Domain, Limit
+from equations.model.tree import Floats, Tree
 from fitting.dataset import FEWEST_STATES, Dataset
 from fitting.hull import supported_domain
 from fitting.search.expression import Expression

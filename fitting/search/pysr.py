@@ -13,8 +13,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from equations.tree import Tree
-from fitting.extras import missing
+from equations.extras import missing
+from equations.model.tree import Tree
 from fitting.search.formula import parse
 from fitting.search.pysr_worker import MARK
 from fitting.search.settings import CUSTOM_OPERATORS, Job, Settings

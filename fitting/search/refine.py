@@ -8,9 +8,9 @@ from typing import Any, Literal
 import numpy as np
 from scipy.optimize import leastsq
 
-from equations import tree
-from equations.form import Form, Variable
-from equations.tree import Floats
+from equations.model import tree
+from equations.model.form import Form, Variable
+from equations.model.tree import Floats
 from fitting.jacobian import jacobian
 from fitting.search.expression import HALF, Expression
 from fitting.search.formula import complexity, from_tree, to_tree, with_names

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from equations.domain import Domain
-from equations.record import Record
-from equations.tree import Tree
+from equations.model.domain import Domain
+from equations.model.record import Record
+from equations.model.tree import Tree
 from fitting.dataset import Dataset
 from fitting.search.expression import Expression
 from fitting.search.formula import with_names

@@ -5,7 +5,7 @@ import math
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, get_args
 
-from equations.tree import Floats
+from equations.model.tree import Floats
 from fitting.search.refine import Loss
 
 Engine = Literal["operon", "stepwise", "pysr"]

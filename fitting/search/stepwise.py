@@ -9,8 +9,8 @@ from itertools import combinations
 
 import numpy as np
 
-from equations import tree
-from equations.tree import Floats, Tree
+from equations.model import tree
+from equations.model.tree import Floats, Tree
 from fitting.search.settings import Job, Settings
 
 _MOST_CANDIDATES = 2000

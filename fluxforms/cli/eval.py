@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from equations.equation import Equation
+from equations.model.tree import Floats
 from equations.registry import find
-from equations.tree import Floats
+from equations.runtime.equation import Equation
 from fluxforms.cli.table_options import add_table_options, assignment, open_table
 from fluxforms.quantities import parse_number
 

@@ -9,14 +9,14 @@ import numpy as np
 from tqdm import tqdm
 
 from equations import forms, generate
-from equations.form import Form
-from equations.record import Record, write_whole
+from equations.model.form import Form
+from equations.model.record import Record, write_whole
 from equations.registry import RECORDS, catalog, find
 from fitting import defaults
 from fitting.defaults.data import IN_CHECKOUT, Data, usable
 from fitting.defaults.follow_up import follow_up_campaign
 from fitting.metrics import accuracy_table
-from fitting.printed import measure_printed
+from fitting.papers.printed import measure_printed
 from fitting.refit import Validation, refit
 from fluxforms.cli.table_options import add_table_options, open_measurements
 from fluxforms.tables.samples import quantities, read_sample

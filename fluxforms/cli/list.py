@@ -2,8 +2,8 @@
 
 import argparse
 
-from equations.equation import Equation
 from equations.registry import catalog, find
+from equations.runtime.equation import Equation
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -11,8 +11,8 @@ from typing import Any, get_args
 
 from tqdm import tqdm
 
-from equations.record import Record
-from equations.tree import safe_name
+from equations.model.record import Record
+from equations.model.tree import safe_name
 from fitting.dataset import Dataset, default_inputs
 from fitting.forest import TREES, fit_forest
 from fitting.metrics import accuracy_table

@@ -9,7 +9,7 @@ from typing import Any
 
 from equations.si.estimate import Estimate
 from equations.si.gas import GAS_CONSTANT, find_gas
-from equations.si.tube import Line, Tube
+from equations.si.vacuum.tube import Line, Tube
 from fluxforms import quantities
 
 _THROUGHPUT, _SPEED = "Pa·m³/s", "m³/s"

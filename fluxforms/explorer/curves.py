@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from equations import catalog
-from equations.equation import Equation
-from equations.tree import Floats
+from equations.model.tree import Floats
+from equations.runtime.equation import Equation
 from fluxforms.explorer.charts import Series
 
 _POINTS = 100

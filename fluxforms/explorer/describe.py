@@ -6,8 +6,8 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from equations.equation import Equation
 from equations.export import SUFFIXES
+from equations.runtime.equation import Equation
 from fitting.metrics import COLUMNS
 from fluxforms.explorer import typeset
 from fluxforms.explorer.widgets import notice

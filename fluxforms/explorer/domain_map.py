@@ -5,9 +5,9 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from equations.domain import Domain
-from equations.equation import Equation
-from equations.tree import Floats
+from equations.model.domain import Domain
+from equations.model.tree import Floats
+from equations.runtime.equation import Equation
 from fluxforms.explorer.charts import Series
 
 COVERED = "covered"

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import streamlit as st
 
-from equations.tree import Floats
+from equations.model.tree import Floats
 from fitting.sample import Sample
 from fluxforms.explorer.charts import Axis, Series, colour_map, plot
 from fluxforms.explorer.curves import spans_decades

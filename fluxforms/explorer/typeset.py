@@ -5,11 +5,11 @@ from dataclasses import replace
 from itertools import count
 from weakref import WeakKeyDictionary
 
-from equations import tree
-from equations.equation import Equation
-from equations.form import Form
-from equations.symbolic import latex_lines
-from equations.tree import Tree
+from equations.model import tree
+from equations.model.form import Form
+from equations.model.symbolic import latex_lines
+from equations.model.tree import Tree
+from equations.runtime.equation import Equation
 
 _LONGEST_NESTED_SUM = 40
 _typeset: WeakKeyDictionary[Equation, list[str]] = WeakKeyDictionary()

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from equations.form import Variable
+from equations.model.form import Variable
 from equations.si.estimate import Estimate
 from fluxforms.quantities import convert, parse_quantity
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from equations.form import Form
+from equations.model.form import Form
 from fitting.sample import Sample
 from fluxforms.tables.table import Table, TableError
 

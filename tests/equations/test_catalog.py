@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import equations
 from equations import catalog, generate
-from equations.filler import POINTS_BEFORE_COMPILING
+from equations.runtime.filler import POINTS_BEFORE_COMPILING
 
 
 def states(equation, count):

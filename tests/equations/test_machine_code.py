@@ -11,10 +11,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from llvmlite import binding
 
-from equations import Equation, catalog, tree
-from equations.filler import POINTS_BEFORE_COMPILING
-from equations.native.machine import array_function, scalar_function
-from equations.program import Program
+from equations import Equation, catalog
+from equations.model import tree
+from equations.model.program import Program
+from equations.runtime.filler import POINTS_BEFORE_COMPILING
+from equations.runtime.native.machine import array_function, scalar_function
 
 SPECIAL = [
     0.0,

@@ -7,8 +7,8 @@ from scipy.integrate import quad
 from scipy.interpolate import PchipInterpolator
 
 import equations as eq
-from fitting import published_scores
 from fitting.defaults.data import Data
+from fitting.papers import published_scores
 
 EXPONENTS = [7, 9.5, 12, 20, 34]
 TEMPERATURES = [0.5, 0.65, 0.8, 1.0, 1.3, 1.7, 2.5, 5, 10, 50, 400]

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import equations as eq
-from fitting import reference as published
 from fitting.metrics import metrics
+from fitting.papers import reference as published
 
 CHECK_VALUES = [
     ("angelis_fluid", (0.8, 0.8, "n-hexane"), (23.81 * 0.8**1.26 / 0.8**1.19 - 12.14) / 204.548),

@@ -9,10 +9,11 @@ import sympy as sp
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from equations import DomainError, catalog, load, tree
-from equations.form import Form, Variable
-from equations.python_source import python_source
-from equations.symbolic import to_sympy, to_tree
+from equations import DomainError, catalog, load
+from equations.model import tree
+from equations.model.form import Form, Variable
+from equations.model.symbolic import to_sympy, to_tree
+from equations.model.syntax import python_source
 from fitting.jacobian import jacobian
 
 POINT = {"a": 0.7, "b": 1.9}

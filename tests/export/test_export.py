@@ -14,12 +14,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl.formula.translate import Translator
 
-from equations import Equation, catalog, tree
-from equations.band import LEVELS, Band, Regime
-from equations.domain import Domain, Limit
+from equations import Equation, catalog
 from equations.export import LANGUAGES, excel
-from equations.form import Form, Variable
-from equations.record import Record
+from equations.model import tree
+from equations.model.band import LEVELS, Band, Regime
+from equations.model.domain import Domain, Limit
+from equations.model.form import Form, Variable
+from equations.model.record import Record
 from fluxforms.cli.main import main
 
 TOLERANCE = 1e-12

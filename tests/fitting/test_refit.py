@@ -5,12 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from equations import ANGELIS_SCALE, catalog, load
-from equations.form import Variable
-from fitting import reference as published
+from equations.model.form import Variable
 from fitting.calibration import conformal_band
 from fitting.hull import supported_domain
 from fitting.least_squares import fit_coefficients
 from fitting.metrics import metrics
+from fitting.papers import reference as published
 from fitting.sample import Sample
 from fluxforms.cli.main import main
 

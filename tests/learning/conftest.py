@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from equations import tree
+from equations.model import tree
 
 
 @pytest.fixture

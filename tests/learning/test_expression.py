@@ -3,7 +3,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from equations import tree
+from equations.model import tree
 from fitting.search.expression import skeleton
 from fitting.search.formula import complexity, from_tree, parse, to_tree
 from fitting.search.refine import Objective, evaluate

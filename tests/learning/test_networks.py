@@ -8,14 +8,14 @@ import pytest
 
 import equations
 from equations import DomainError, catalog
-from fitting import reference as published
 from fitting.dataset import HELD_OUT, Dataset
 from fitting.networks import Training, fit_network
-from fitting.networks.entropy import residual_entropy
-from fitting.networks.mie import MieModel, architecture, mie_dataset
 from fitting.networks.network import Network
 from fitting.networks.training import Problem, train
 from fitting.networks.tuning import tune
+from fitting.papers import reference as published
+from fitting.papers.entropy import residual_entropy
+from fitting.papers.mie_networks import MieModel, architecture, mie_dataset
 from fitting.search.guards import probe_points
 
 QUANTITIES = ["diffusion", "viscosity", "conductivity"]

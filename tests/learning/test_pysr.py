@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from equations import angelis_bulk
-from fitting import reference as published
 from fitting.dataset import HELD_OUT
+from fitting.papers import reference as published
 from fitting.search import Dataset, Settings, search
 from fitting.search.settings import CUSTOM_OPERATORS
 

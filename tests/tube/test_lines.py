@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from equations import DomainError, Tube
-from equations.si.tube import Line
+from equations.si.vacuum.tube import Line
 from fluxforms.cli.main import main
 
 AIR_VISCOSITY = 18.19e-6

@@ -10,7 +10,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.polynomial.chebyshev import chebpts2, chebvander
 
-from equations.tree import Floats
+from equations.model.tree import Floats
 
 FEWEST_POINTS = 200
 _NODES = 14

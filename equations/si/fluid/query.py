@@ -11,15 +11,15 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from equations.arrays import Batch
-from equations.band import relative_width
-from equations.dispatch import REAL, DomainError
+from equations.model.band import relative_width
+from equations.model.tree import Floats
+from equations.runtime.arrays import Batch
+from equations.runtime.dispatch import REAL, DomainError
 from equations.si.elementwise import element
 from equations.si.fluid.patches import fill_smooth
 from equations.si.fluid.results import FluidEstimate
 from equations.si.fluid.states import States
 from equations.si.inputs import refuse, unchecked_batch
-from equations.tree import Floats
 
 # 0 °C is a hundredth of a kelvin below water's triple point.
 _MELTING_SLACK = 0.05

@@ -6,12 +6,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from equations import tree
+from equations.model import tree
+from equations.model.tree import Floats
 from equations.si.fluid import mapping
 from equations.si.fluid.constants import Constants
 from equations.si.fluid.mapping import Parameters
 from equations.si.fluid.model import equation_named
-from equations.tree import Floats
 
 _STEP = 1e-6
 # States are kept this far inside the domain, relative to its limits, so that their neighbours are inside too.

@@ -13,13 +13,13 @@ from typing import Any
 
 import numpy as np
 
+from equations.model.tree import Floats
 from equations.si.fluid import samples
 from equations.si.fluid.constants import AVOGADRO, BOLTZMANN, Constants
 from equations.si.fluid.mapping import UNITS, Parameters, positive
 from equations.si.fluid.model import GAS_SHARE, LIQUID_SHARE, Errors, Model, Support
 from equations.si.fluid.regression import Rows, fit_parameters, predict, softened, to_parameters, to_vector
 from equations.si.fluid.states import States
-from equations.tree import Floats
 
 # The Lennard-Jones fluid's critical temperature, and its liquid's density at 0.7 of it.
 _CRITICAL_T, _LIQUID_DENSITY = 1.31, 0.743

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from equations.record import write_whole
+from equations.model.record import write_whole
 from equations.si.fluid import library, mapping
 from equations.si.fluid.library import Entry
 from equations.si.fluid.regression import Rows

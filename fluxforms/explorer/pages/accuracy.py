@@ -8,8 +8,8 @@ import pandas as pd
 import streamlit as st
 
 from equations import catalog
-from equations.band import LEVELS
-from equations.equation import Equation
+from equations.model.band import LEVELS
+from equations.runtime.equation import Equation
 from fitting.defaults.scoring import coverage
 from fitting.metrics import metrics
 from fitting.sample import Sample

@@ -7,8 +7,8 @@ import numpy as np
 import streamlit as st
 
 from equations import catalog
-from equations.equation import Equation
-from equations.form import Variable
+from equations.model.form import Variable
+from equations.runtime.equation import Equation
 from fluxforms.explorer import curves, widgets
 from fluxforms.explorer.charts import Axis, plot
 

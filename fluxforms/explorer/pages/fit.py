@@ -12,9 +12,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from equations import catalog
-from equations.equation import Equation
-from equations.record import Record
-from equations.tree import Floats
+from equations.model.record import Record
+from equations.model.tree import Floats
+from equations.runtime.equation import Equation
 from fitting.dataset import Dataset, default_inputs
 from fitting.refit import Refit, refit
 from fitting.sample import MAX_ROWS, Sample

@@ -7,7 +7,7 @@ import numpy as np
 import streamlit as st
 
 from equations import catalog
-from equations.equation import Equation
+from equations.runtime.equation import Equation
 from fitting.sample import Sample
 from fluxforms.explorer import curves, domain_map, evidence, mie, widgets
 from fluxforms.explorer.charts import Axis, Series, plot

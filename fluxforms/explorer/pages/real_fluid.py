@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from equations.model.tree import Floats
 from equations.si.fluid import Fluid, FluidEstimate
-from equations.tree import Floats
 from fluxforms.explorer import curves, widgets
 from fluxforms.explorer.charts import Axis, Series, plot
 from fluxforms.quantities import convert

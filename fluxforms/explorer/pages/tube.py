@@ -7,10 +7,10 @@ import numpy as np
 import streamlit as st
 
 from equations import catalog
-from equations.si.conductance import Passage
+from equations.model.tree import Floats
 from equations.si.gas import COMMON_GASES, MAX_PRESSURE, find_gas
-from equations.si.tube import MOLECULAR_KNUDSEN, VISCOUS_KNUDSEN, Flow, Tube
-from equations.tree import Floats
+from equations.si.vacuum.conductance import Passage
+from equations.si.vacuum.tube import MOLECULAR_KNUDSEN, VISCOUS_KNUDSEN, Flow, Tube
 from fluxforms.explorer import curves, flow_field, widgets
 from fluxforms.explorer.charts import Axis, Series, plot
 from fluxforms.quantities import convert

@@ -1,0 +1,1 @@
+"""What an equation is: a tree, a form, a domain and a band, together a record."""

@@ -1,0 +1,1 @@
+"""How an equation is called: with scalars or arrays, as machine code, or inside `@njit`."""

@@ -1,0 +1,1 @@
+"""Gas flow through tubes, in SI units."""
