@@ -8,7 +8,7 @@ def missing(module: str, extra: str) -> ImportError:
     return ImportError(f"{module} is not installed: run `pip install '.[{extra}]'` in the fluxforms folder")
 
 
-def require(module: str, extra: str) -> ModuleType:
+def require(module: str, extra: str = "all") -> ModuleType:
     """Import `module`, or say which extra installs it."""
     try:
         return importlib.import_module(module)
