@@ -1,43 +1,40 @@
-"""Quantities as people type and read them: "0.1 mbar", "20°C", "36 m3/h". pint loads on first use."""
+"""Quantities as people type and read them: "0.1 mbar", "20°C", "36 m3/h"."""
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
-from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from fluxforms.units import convert, is_gauge, measures
 
 if TYPE_CHECKING:
     from equations.si.estimate import Estimate
 
+__all__ = [
+    "convert",
+    "format_estimate",
+    "format_quantity",
+    "gauge_notes",
+    "measures",
+    "parse_any",
+    "parse_number",
+    "parse_quantity",
+    "preferred",
+    "split",
+]
+
 _NUMBER = re.compile(r"\s*([-+−]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?)\s*(.*?)\s*", re.DOTALL)
 _THOUSANDS = re.compile(r"[-+−]?[1-9][0-9]{0,2},[0-9]{3}")
-# Names with small whole powers: pint's parser would also do arithmetic, such as 9**9**9.
-_UNIT = re.compile(r"(?:[^\W\d]\w*+(?:\*\*-?[0-9](?![0-9]|\s*\*\*))?|[%()/ ]|\*(?!\*))++")
-_SPELLINGS = {"C": "degC", "c": "degC", "F": "degF", "k": "K", "℃": "degC", "ºC": "degC", '"': "inch"}
-_DEFINITIONS = (
-    "Torr = torr",
-    # Amounts of gas, at 0 °C and 1 atm. pint's own slm is a pressure times a volume flow.
-    "sccm = atm * cm ** 3 / min / (molar_gas_constant * 273.15 K) = _ = SCCM",
-    "slm = 1000 * sccm = _ = slpm = SLM",
-    "cfm = foot ** 3 / min = _ = CFM",
-    "lpm = liter / min",
-    "psia = psi",
-    "bara = bar",
-)
-
-
-@cache
-def _registry() -> Any:
-    import pint
-
-    registry: Any = pint.UnitRegistry(on_redefinition="ignore")
-    for definition in _DEFINITIONS:
-        registry.define(definition)
-    return registry
+# Sizes in inches: 1/4, 1-1/2, 1 1/2 and 1½.
+_FRACTION = re.compile(r"\s*(?:([0-9]{1,4})[ -]+)?([0-9]{1,3})[/⁄]([1-9][0-9]{0,2})(?![0-9.,])\s*(.*?)\s*")
 
 
 def split(text: str, what: str) -> tuple[float, str]:
     """The number and the unit's text. A decimal comma is read unless it could mark thousands."""
+    spelled = re.sub("[¼-¾⅛-⅞]", lambda sign: " " + unicodedata.normalize("NFKC", sign[0]), text)
+    if fraction := _FRACTION.fullmatch(spelled):
+        return int(fraction[1] or 0) + int(fraction[2]) / int(fraction[3]), fraction[4]
     match = _NUMBER.fullmatch(text)
     if not match or not math.isfinite(number := float(match[1].replace(",", ".").replace("−", "-"))):
         raise ValueError(f"{what}: {text!r} is not a finite number")
@@ -52,29 +49,6 @@ def parse_number(text: str, what: str) -> float:
     if unit:
         raise ValueError(f"{what}: {text!r} is not a plain number")
     return number
-
-
-def _unit(text: str) -> Any:
-    spelled = _SPELLINGS.get(text, text).replace("°", "deg").replace("^", "**")
-    spelled = re.sub(r"[·⋅.]", "*", spelled.translate(str.maketrans("⁻¹²³", "-123")))
-    spelled = re.sub(r"(?<=[^\W\d])(-?[1-4])(?!\w)", r"**\1", spelled)  # m3/h, s-1
-    registry = _registry()
-    try:
-        if len(spelled) < 60 and _UNIT.fullmatch(spelled):
-            return registry.Unit(spelled)
-    except Exception:  # pint's tokenizer and parser raise many kinds.
-        pass
-    raise ValueError(f"{text!r} is not a known unit")
-
-
-def measures(unit: str, like: str) -> bool:
-    """Whether two units measure the same kind of quantity."""
-    return bool(_unit(unit).dimensionality == _unit(like).dimensionality)
-
-
-def convert(value: Any, unit: str, to: str) -> Any:
-    """A number, or an array of them, in another unit."""
-    return _registry().Quantity(value, _unit(unit)).to(_unit(to)).magnitude
 
 
 def parse_any(text: str, what: str, units: Sequence[str], example: str) -> tuple[float, str]:
@@ -97,6 +71,16 @@ def parse_any(text: str, what: str, units: Sequence[str], example: str) -> tuple
 def parse_quantity(text: str, what: str, unit: str, example: str) -> float:
     """The quantity in `unit`: parse_quantity("0.1 mbar", "--P1", "Pa", "1mbar") is 10.0."""
     return parse_any(text, what, [unit], example)[0]
+
+
+def gauge_notes(*texts: str | None) -> list[str]:
+    """What to tell the user of those quantities, or units, that are gauge pressures."""
+    typed = (match[2] if (match := _NUMBER.fullmatch(text)) else text for text in texts if text)
+    return [
+        f"{unit} is a gauge pressure: one standard atmosphere, 101,325 Pa, is added"
+        for unit in dict.fromkeys(typed)
+        if is_gauge(unit)
+    ]
 
 
 def preferred(unit: str, choices: Sequence[str]) -> str:

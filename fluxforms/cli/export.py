@@ -7,6 +7,8 @@ from pathlib import Path
 from equations.export import LANGUAGES
 from equations.export.excel import excel_workbook
 from equations.registry import find
+from fluxforms.cli.table_options import add_overwrite
+from fluxforms.outputs import save
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,6 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", type=Path, help="a file to write; with excel, a name in .xlsx gives a workbook"
     )
+    add_overwrite(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -29,7 +32,7 @@ def run(args: argparse.Namespace) -> int:
     else:
         content = equation.export(args.language).encode()
     if output:
-        output.write_bytes(content)
+        save(output, content, "fluxforms export", args.overwrite)
     else:
         sys.stdout.buffer.write(content)
     return 0

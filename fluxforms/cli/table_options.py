@@ -27,6 +27,12 @@ def add_table_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--encoding", default="utf-8-sig", help="of a text file (default: UTF-8)")
 
 
+def add_overwrite(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--overwrite", action="store_true", help="replace a file that is not this command's own output"
+    )
+
+
 def assignment(word: str) -> tuple[str, str]:
     """Split NAME=VALUE, as an argparse type."""
     name, _, value = word.partition("=")
