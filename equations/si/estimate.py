@@ -1,9 +1,11 @@
 """An answer with its band."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike
+
+from equations.si.elementwise import Shaped
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,19 +13,21 @@ class Estimate:
     """`value` in the SI `unit`, and the band from `low` to `high` that is meant to hold it at `level`.
 
     The three are floats, arrays or Series, as the inputs were. `method` says how they were obtained.
+    A refused state has NaN and a `reason`.
     """
 
-    value: Any
-    low: Any
-    high: Any
+    value: Shaped
+    low: Shaped
+    high: Shaped
     unit: str
     method: str
     level: float = 0.95
+    reason: Shaped = ""
 
     def __float__(self) -> float:
         return float(self.value)
 
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> np.ndarray:
         return np.array(self.value, dtype=dtype, copy=copy)
 
     def __format__(self, spec: str) -> str:

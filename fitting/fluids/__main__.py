@@ -11,12 +11,13 @@ from typing import Any
 from tqdm import tqdm
 
 from equations.model.record import write_whole
-from equations.si.fluid import library, mapping
+from equations.si.fluid import library
 from equations.si.fluid.library import Entry
 from equations.si.fluid.model import Errors
+from equations.si.fluid.properties import CORRELATED, PROPERTIES
 from equations.si.fluid.routes import Calibration
 from fitting.fluids import bands, priors, report, validation
-from fitting.fluids.population import CORRELATED, FOLDS, Member, population
+from fitting.fluids.population import FOLDS, Member, population
 from fitting.metrics import significant
 
 DOCS = Path(__file__).parents[2] / "docs" / "fluids.md"
@@ -31,12 +32,10 @@ _SOURCE = (
 def learn(members: Sequence[Member]) -> Calibration:
     """The regressions, with bands that hold nothing yet but each fit's own scatter."""
     ratio = priors.stokes_einstein(members)
-    weights = {quantity: priors.parameter_weights(members, quantity, ratio) for quantity in mapping.EQUATIONS}
+    weights = {quantity: priors.parameter_weights(members, quantity, ratio) for quantity in PROPERTIES}
     for quantity in CORRELATED:
         weights[f"{quantity}, small"] = priors.parameter_weights(members, quantity, ratio, small=True)
-    kinds = [
-        f"{name} {route}" for name in mapping.EQUATIONS for route in ("predicted", "correlated", "reference")
-    ]
+    kinds = [f"{name} {route}" for name in PROPERTIES for route in ("predicted", "correlated", "reference")]
     return Calibration(
         weights, ratio, dict.fromkeys([*kinds, "fitted", "fitted alone"], Errors(0, 0, 0)), 1.0
     )
@@ -52,6 +51,7 @@ def shipped(member: Member, calibration: Calibration, reference_errors: dict[str
 
 
 def _rounded(value: Any) -> Any:
+    value = value._asdict() if isinstance(value, Errors) else value
     if isinstance(value, dict):
         return {key: _rounded(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

@@ -9,7 +9,8 @@ from scipy.optimize import brentq, minimize
 
 from equations.model.tree import Floats
 from equations.si.fluid.model import Errors
-from fitting.fluids.population import CORRELATED, FOLDS, Member
+from equations.si.fluid.properties import CORRELATED
+from fitting.fluids.population import FOLDS, Member
 from fitting.fluids.validation import disagreements
 
 LEVEL = 0.95

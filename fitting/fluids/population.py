@@ -13,14 +13,14 @@ from chemicals.viscosity import mu_data_Perrys_8E_2_313, mu_data_VDI_PPDS_7
 
 from equations.si.fluid import handbook, samples
 from equations.si.fluid.constants import Constants
+from equations.si.fluid.eos import EquationOfState, eos_of
 from equations.si.fluid.library import name_key
+from equations.si.fluid.properties import CORRELATED
 from equations.si.fluid.regression import Rows
-from equations.si.fluid.states import States, states_of
 from equations.si.substances import AIR, find_substance
 from fitting.papers import reference
 
 FOLDS = 5
-CORRELATED = ("viscosity", "thermal_conductivity")
 # Where the table's CAS number is blank or belongs to another substance.
 _CAS = {
     "n-octanenitrile": "124-12-9",
@@ -51,53 +51,53 @@ class Member:
     shipped: bool = True
 
     @cached_property
-    def states(self) -> States:
-        return states_of(self.constants)
+    def eos(self) -> EquationOfState:
+        return eos_of(self.constants)
 
     @cached_property
     def anchors(self) -> Rows:
-        return samples.anchors(self.states)
+        return samples.anchors(self.eos)
 
     @cached_property
     def published(self) -> dict[str, tuple[Rows, str]]:
-        return {quantity: samples.published_rows(self.states, quantity) for quantity in CORRELATED}
+        return {quantity: samples.published_rows(self.eos, quantity) for quantity in CORRELATED}
 
     @cached_property
     def independent(self) -> dict[str, tuple[Rows, str]]:
         """The handbook correlations that are not fits to a reference correlation."""
-        found = {quantity: samples.handbook_rows(self.states, quantity) for quantity in CORRELATED}
+        found = {quantity: samples.handbook_rows(self.eos, quantity) for quantity in CORRELATED}
         return {name: pair for name, pair in found.items() if len(pair[0]) and "REFPROP" not in pair[1]}
 
     @cached_property
     def tests(self) -> dict[str, Rows]:
         """CoolProp's correlations at random states, a third each liquid, gas and supercritical."""
-        states, Tc = self.states, self.constants.Tc
+        eos, Tc = self.eos, self.constants.Tc
         if not self.constants.coolprop:
             return {}
         rng, points = np.random.default_rng(0), list[samples.Point]()
         for u, v in rng.random((_TEST_STATES, 2)):
-            T = states.coldest + u * (0.95 * Tc - states.coldest)
-            squeeze = min(5e7, states.trusted_pressure) * v**3
-            points.append((T, states.at_pressure, states.saturated(T, 0)[0] * 1.01 + squeeze))
+            T = eos.coldest + u * (0.95 * Tc - eos.coldest)
+            squeeze = min(5e7, eos.trusted_pressure) * v**3
+            points.append((T, eos.at_pressure, eos.saturated(T, 0)[0] * 1.01 + squeeze))
         if self.constants.mapping_T > 1.1 * Tc:  # Hydrogen and helium, where they are classical.
             Tc, points = 250.0, []
-        hottest = max(min(2 * Tc, states.hottest / 1.5), 1.1 * Tc)
+        hottest = max(min(2 * Tc, eos.hottest / 1.5), 1.1 * Tc)
         for u, v in rng.random((_TEST_STATES, 2)):
-            T = max(states.coldest, 0.6 * Tc) * (1 - u) + u * hottest
-            limit = states.saturated(T, 1)[0] if self.constants.Tc > T else self.constants.Pc
-            points.append((T, states.at_pressure, 0.95 * limit * 0.01**v))
+            T = max(eos.coldest, 0.6 * Tc) * (1 - u) + u * hottest
+            limit = eos.saturated(T, 1)[0] if self.constants.Tc > T else self.constants.Pc
+            points.append((T, eos.at_pressure, 0.95 * limit * 0.01**v))
         for u, v in rng.random((_TEST_STATES, 2)):
             points.append(
                 (
                     1.05 * Tc * (1 - u) + u * hottest,
-                    states.at_density,
-                    (0.3 + 1.9 * v) * states.critical_density,
+                    eos.at_density,
+                    (0.3 + 1.9 * v) * eos.critical_density,
                 )
             )
         return {
-            quantity: samples.rows_at(states, points, lambda T, name=quantity: states.read(name))  # type: ignore[misc]
+            quantity: samples.rows_at(eos, points, lambda T, name=quantity: eos.read(name))  # type: ignore[misc]
             for quantity in CORRELATED
-            if states.reference(quantity)
+            if eos.reference(quantity)
         }
 
 
@@ -117,7 +117,7 @@ def population() -> tuple[list[Member], dict[str, int]]:
         if name not in _CAS and "(" not in str(name):
             member.aliases.append(member.constants.name)
             member.constants = replace(member.constants, name=str(name))
-            vars(member).pop("states")
+            vars(member).pop("eos")
         members[member.constants.cas] = member
         counts["used"] += len(member.measured)
         counts["solid or beyond the equation of state"] += len(rows) - len(member.measured)
@@ -157,14 +157,12 @@ def _handbook_member(query: str, rows: pd.DataFrame) -> Member:
 
 def _add_measurements(member: Member, table: pd.DataFrame) -> None:
     """The table gives no pressure for most rows: they are of the liquid at 1 atm, or at its boiling point."""
-    states, kept, sources = member.states, [Rows.of([])], []
+    eos, kept, sources = member.eos, [Rows.of([])], []
     for row in table.itertuples():
-        point: samples.Point = (row.T_K, states.at_pressure, row.P_Pa)
+        point: samples.Point = (row.T_K, eos.at_pressure, row.P_Pa)
         if row.dataset == "Zeng2022":
-            boils = samples.rows_at(states, [(row.T_K, states.saturated, 0.0)], lambda T: 1.0).P > 1e5
-            point = (
-                (row.T_K, states.saturated, 0.0) if boils.any() else (row.T_K, states.at_pressure, 101325.0)
-            )
-        kept.append(samples.rows_at(states, [point], lambda T, D=row.D_m2_s: D))  # type: ignore[misc]
+            boils = samples.rows_at(eos, [(row.T_K, eos.saturated, 0.0)], lambda T: 1.0).P > 1e5
+            point = (row.T_K, eos.saturated, 0.0) if boils.any() else (row.T_K, eos.at_pressure, 101325.0)
+        kept.append(samples.rows_at(eos, [point], lambda T, D=row.D_m2_s: D))  # type: ignore[misc]
         sources += [row.source] * len(kept[-1])
     member.measured, member.sources = Rows.join(*kept), np.array(sources)

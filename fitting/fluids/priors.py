@@ -9,17 +9,16 @@ import numpy as np
 
 from equations.model.tree import Floats
 from equations.si.fluid import routes, samples
-from equations.si.fluid.mapping import Parameters
+from equations.si.fluid.mapping import ZEROS
 from equations.si.fluid.model import GAS_SHARE, LIQUID_SHARE
 from equations.si.fluid.regression import Rows, minimise, predict, slopes, softened, to_parameters, with_steps
 from fitting.fluids.population import Member
 
 # How far one descriptor may be expected to move each parameter.
-_WIDTHS = {
-    "diffusion": Parameters(0.02, 0.15, 0.1, 0.3, 0.3, 0.1, 0.6, 0, 0, 0, 0),
-    "viscosity": Parameters(0.02, 0.15, 0.1, 0.3, 0.3, 0.1, 0.6, 0.2, 0.05, 0.15, 0),
-    "thermal_conductivity": Parameters(0.02, 0.15, 0.1, 0.3, 0.3, 0.1, 0.6, 0.2, 0.05, 0.15, 0.2),
-}
+_DENSE = ZEROS._replace(sigma=0.02, epsilon=0.15, lambda_r=0.1, factor=0.3, activation=0.3, curvature=0.1)
+_WIDTHS = {"diffusion": _DENSE._replace(packing=0.6)}
+_WIDTHS["viscosity"] = _WIDTHS["diffusion"]._replace(bulge=0.2, gas_sigma=0.05, gas_epsilon=0.15)
+_WIDTHS["thermal_conductivity"] = _WIDTHS["viscosity"]._replace(eucken=0.2)
 _NOISE, _DISTANCE, _ROWS_PER_FLUID = 0.05, 0.005, 4
 _OTHERS = 0.1
 _RIDGE = 0.1
@@ -48,7 +47,7 @@ def stokes_einstein(members: Sequence[Member]) -> list[float]:
 def _with_viscosity(member: Member) -> Rows:
     """The measured rows with D η / (k T n^⅓) as their value, where the saturated liquid's η is published."""
     published, rows = member.published["viscosity"][0], member.measured
-    liquid = published[(samples.shares(member.states, published) > 0.5) & (published.P < 1e7)]
+    liquid = published[(samples.shares(member.eos, published) > 0.5) & (published.P < 1e7)]
     liquid = liquid[np.argsort(liquid.T)]
     if not len(liquid):
         return rows[:0]
@@ -63,13 +62,13 @@ def training_rows(member: Member, quantity: str, ratio_weights: Sequence[float])
     if quantity != "diffusion":
         rows = member.published[quantity][0]
     else:
-        rows = routes.stokes_einstein_rows(member.states, member.published["viscosity"][0], ratio_weights)
+        rows = routes.stokes_einstein_rows(member.eos, member.published["viscosity"][0], ratio_weights)
         rows = Rows.join(member.measured, rows)
     # These have no value; they only keep the critical region inside the domain.
-    critical = samples.rows_at(member.states, samples.critical_points(member.states), lambda T: 1.0)
+    critical = samples.rows_at(member.eos, samples.critical_points(member.eos), lambda T: 1.0)
     rows = Rows.join(rows, replace(critical, value=critical.value * np.nan))
     if constants.hydrogen_bonds:  # Their liquids are refused, and would only pull on the others'.
-        return rows[samples.shares(member.states, rows) <= GAS_SHARE]
+        return rows[samples.shares(member.eos, rows) <= GAS_SHARE]
     return rows
 
 
@@ -100,10 +99,10 @@ def parameter_weights(
         )
     heat: Any = 0.0
     if quantity == "thermal_conductivity":
-        heat = np.concatenate([member.states.internal_heat(own.T) for member, own in parts])
+        heat = np.concatenate([member.eos.internal_heat(own.T) for member, own in parts])
     widths = np.array(_WIDTHS[quantity], dtype=float)
     free, target = widths > 0, np.log(rows.value)
-    dilute = np.concatenate([samples.shares(member.states, own) for member, own in parts]) < LIQUID_SHARE
+    dilute = np.concatenate([samples.shares(member.eos, own) for member, own in parts]) < LIQUID_SHARE
 
     def matrix(x: Floats) -> Floats:
         weights = np.zeros((len(widths), descriptors.shape[1]))
@@ -113,7 +112,7 @@ def parameter_weights(
     def linearise(x: Floats) -> tuple[Floats, Floats]:
         p = to_parameters(with_steps(base + matrix(x) @ descriptors.T, free))
         values, distance = predict(quantity, p, constants, rows, heat)
-        distance = distance + dilute * routes.excess_attraction(p, constants) * free[-2]
+        distance = distance + dilute * routes.excess_attraction(p, constants) * (quantity != "diffusion")
         residuals, jacobians = [x], [np.eye(len(x))]
         for stepped in (
             weight * softened(np.nan_to_num(values - target) / _NOISE),

@@ -6,18 +6,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from equations.si.call import Call
 from equations.si.fluid import samples
 from equations.si.fluid.model import GAS_SHARE, Model
-from equations.si.fluid.query import Query
+from equations.si.fluid.properties import CORRELATED
 from equations.si.fluid.regression import Rows
 from equations.si.fluid.routes import Calibration, Routes, family
-from fitting.fluids.population import CORRELATED, Member
+from equations.si.fluid.state import State
+from fitting.fluids.population import Member
 
 BLOCKS = 4
 
 
 def routes_of(member: Member, calibration: Calibration) -> Routes:
-    routes = Routes(member.states, calibration)
+    routes = Routes(member.eos, calibration)
     routes.anchors = member.anchors
     return routes
 
@@ -75,11 +77,10 @@ def _correlation_tests(member: Member, routes: Routes) -> Iterator[tuple[str, Mo
 
 
 def _compare(member: Member, kind: str, model: Model, rows: Rows) -> dict[str, Any]:
-    query = Query("", {"T": rows.T}, "nan")
-    query.P, query.density = rows.P, rows.density
-    value = query.shaped(model.evaluate(query, member.states)[0], "value")
+    call, state = Call("", {"T": rows.T}, "nan"), State.of(member.eos, rows.T, rows.P, rows.density)
+    value = call.kept(model.evaluate(call, member.eos, state)[0])
     colder, harder = model.support.distances(member.constants, rows.T, rows.P)
-    shares = samples.shares(member.states, rows)
+    shares = samples.shares(member.eos, rows)
     return {
         "kind": kind,
         "fluid": member.constants.name,
@@ -99,13 +100,13 @@ def _compare(member: Member, kind: str, model: Model, rows: Rows) -> dict[str, A
 
 def disagreements(member: Member, quantity: str) -> dict[str, np.ndarray]:
     """How far the handbook's correlation lies from CoolProp's, in the gas and in the liquid."""
-    states, rows = member.states, member.independent[quantity][0]
+    eos, rows = member.eos, member.independent[quantity][0]
     found = {}
     for zone, is_gas in (("gas", True), ("liquid", False)):
         gaps = []
         for T, density, value in zip(rows.T, rows.density, rows.value, strict=True):
-            own = samples.rows_at(states, [(T, states.at_density, density)], lambda T: states.read(quantity))
-            if len(own) and (samples.shares(states, own)[0] <= GAS_SHARE) == is_gas:
+            own = samples.rows_at(eos, [(T, eos.at_density, density)], lambda T: eos.read(quantity))
+            if len(own) and (samples.shares(eos, own)[0] <= GAS_SHARE) == is_gas:
                 gaps.append(abs(np.log(own.value[0] / value)))
         found[zone] = np.array(gaps)
     return found

@@ -9,9 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from equations import DomainError
-from equations.si.fluid import Fluid, FluidEstimate
-from equations.si.fluid.fluid import METHODS
-from equations.si.fluid.mapping import UNITS
+from equations.si.fluid import METHODS, PROPERTIES, Fluid, FluidEstimate
 from fluxforms import quantities
 from fluxforms.cli.fluid_states import HEADINGS, STATE, check_state, from_options, with_columns
 from fluxforms.cli.table_options import add_table_options, assignment, open_table
@@ -20,7 +18,8 @@ if TYPE_CHECKING:
     from fluxforms.tables import Table
 
 _MOST_STEPS = 100_000
-_SYMBOLS = {"diffusion": "D", "viscosity": "eta", "thermal_conductivity": "kappa"}
+UNITS = {name: each.unit for name, each in PROPERTIES.items()}
+_SYMBOLS = {name: each.symbol for name, each in PROPERTIES.items()}
 _EXAMPLES = """examples:
   one state:  toluene --T 25C --P 1atm
   a range:    toluene --T 250K --to 380K --P 1atm --property diffusion

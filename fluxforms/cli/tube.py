@@ -8,8 +8,9 @@ from functools import partial
 from typing import Any
 
 from equations.si.estimate import Estimate
-from equations.si.gas import GAS_CONSTANT, find_gas
-from equations.si.vacuum.tube import Line, Tube
+from equations.si.fluid.constants import GAS_CONSTANT
+from equations.si.vacuum.gas import find_gas
+from equations.si.vacuum.tube import Line, Pump, Tube
 from fluxforms import quantities
 
 _THROUGHPUT, _SPEED = "Pa·m³/s", "m³/s"
@@ -139,7 +140,7 @@ def _given(args: argparse.Namespace) -> set[str]:
 def _find_pressures(case: _Case, args: argparse.Namespace) -> None:
     given, line, conditions = _given(args), case.line, case.conditions
     if given == {"flow", "pump_speed"}:
-        case.P2 = _pump_pressure(case)
+        case.P2 = Pump(case.pump_speed).inlet_pressure(case.throughput)
     if given in ({"flow", "P2"}, {"flow", "pump_speed"}):
         case.P1 = case.found(
             "P1", line.upstream_pressure(P2=case.P2, throughput=case.throughput, **conditions)
@@ -150,24 +151,18 @@ def _find_pressures(case: _Case, args: argparse.Namespace) -> None:
         )
     elif given == {"P1", "pump_speed"} and case.P1 is not None and case.pump_speed is not None:
         speed = line.effective_speed(pump_speed=case.pump_speed, P1=case.P1, **conditions)
-        case.P2 = case.P1 * case.found("effective_speed", speed) / case.pump_speed
+        case.P2 = Pump(case.pump_speed).inlet_pressure(case.P1 * case.found("effective_speed", speed))
     elif given != {"P1", "P2"}:
         raise ValueError(
             "with a diameter, give two of --P1, --P2 and --flow, or --pump-speed with one of --P1 and --flow"
         )
 
 
-def _pump_pressure(case: _Case) -> float:
-    if case.throughput is None or not case.pump_speed or case.pump_speed < 0:
-        raise ValueError("--pump-speed must be above 0")
-    return case.throughput / case.pump_speed
-
-
 def _find_diameter(case: _Case, args: argparse.Namespace) -> None:
     given = _given(args)
     goal: dict[str, Any]
     if given == {"P1", "pump_speed", "flow"}:
-        case.P2 = _pump_pressure(case)
+        case.P2 = Pump(case.pump_speed).inlet_pressure(case.throughput)
     if given in ({"P1", "P2", "flow"}, {"P1", "pump_speed", "flow"}):
         goal = {"P2": case.P2, "throughput": case.throughput}
     elif given == {"P1", "P2", "conductance"}:
@@ -177,7 +172,7 @@ def _find_diameter(case: _Case, args: argparse.Namespace) -> None:
         amount, unit = quantities.parse_any(args.keep, "--keep", ["%", _SPEED], "80% or 8L/s")
         speed = amount if unit == _SPEED else amount / 100 * case.pump_speed
         goal = {"pump_speed": case.pump_speed, "effective_speed": speed}
-        case.P2 = case.P1 * speed / case.pump_speed
+        case.P2 = Pump(case.pump_speed).inlet_pressure(case.P1 * speed)
     else:
         raise ValueError(
             "give a --diameter or --radius; or, to find one, --P1 and --P2 with --flow or --conductance, "

@@ -101,7 +101,7 @@ def test_a_saved_fluid_survives_a_change_of_the_equations(faster, tmp_path):
     fitted.save(path)
     fields = json.loads(path.read_text())
     fields["equations"]["diffusion_bulk"] = "another"
-    fields["models"][0]["parameters"][0] *= 1.02
+    fields["models"][0]["parameters"]["sigma"] *= 1.02
     path.write_text(json.dumps(fields))
     expected = fitted.diffusion(T=300, P=1e5).value
     assert Fluid.load(path).diffusion(T=300, P=1e5).value == pytest.approx(expected, rel=1e-6)
@@ -110,11 +110,11 @@ def test_a_saved_fluid_survives_a_change_of_the_equations(faster, tmp_path):
 @pytest.mark.parametrize(
     "damage",
     [
-        lambda fields: fields.update(version=2),
+        lambda fields: fields.update(version=99),
         lambda fields: fields.pop("constants"),
         lambda fields: fields["constants"].update(Tc="hot"),
         lambda fields: fields["models"][0].update(parameters=[1.0]),
-        lambda fields: fields["models"][0].update(errors=[float("nan")] * 5),
+        lambda fields: fields["models"][0]["errors"].update(gas=float("nan")),
         lambda fields: fields["measurements"].update(diffusion=[[300, 1e5, 9e3, -1]]),
     ],
 )

@@ -42,8 +42,8 @@ def test_many_states_are_answered_and_refused_as_a_few_are(fluid, name, T, secon
 
 def test_many_states_take_few_solutions_and_keep_what_was_given(fluid, monkeypatch):
     toluene, solved, P = fluid("toluene"), [], np.geomspace(1e5, 1e7, 100)
-    solve = toluene._states.at_pressure
-    monkeypatch.setattr(toluene._states, "at_pressure", lambda T, P: solved.append(T) or solve(T, P))
+    solve = toluene._eos.at_pressure
+    monkeypatch.setattr(toluene._eos, "at_pressure", lambda T, P: solved.append(T) or solve(T, P))
     state = toluene.state(T=np.linspace(250, 380, 1000)[:, None], P=P)
     assert len(solved) < 2000 and (state.P == P).all()
 

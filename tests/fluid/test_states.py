@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from equations import DomainError, Fluid
 from equations.si.fluid import handbook
-from equations.si.fluid.states import CorrelatedStates
+from equations.si.fluid.eos import CorrelatedEquation
 from equations.si.substances import find_substance
 
 
@@ -143,10 +143,10 @@ def test_a_rounded_liquid_density_is_a_liquid(fluid):
 
 @pytest.mark.parametrize("name", ["toluene", "n-decane", "acetone"])
 def test_the_correlated_densities_agree_with_coolprop(fluid, name):
-    states = CorrelatedStates(handbook.handbook_constants(find_substance(name)))
+    eos = CorrelatedEquation(handbook.handbook_constants(find_substance(name)))
     for T, P, tolerance in [(300, 1e5, 0.01), (400, 3e7, 0.02), (520, 1e5, 0.01)]:
         expected = fluid(name).state(T=T, P=P).molar_density
-        assert states.at_pressure(T, P)[1] == pytest.approx(expected, rel=tolerance)
+        assert eos.at_pressure(T, P)[1] == pytest.approx(expected, rel=tolerance)
 
 
 def test_arrays_keep_their_shape_and_mark_refused_states(fluid):
@@ -217,8 +217,8 @@ def test_transport_answers_and_refuses_as_each_property_does_alone(fluid, name, 
 def test_transport_solves_each_state_once(fluid, monkeypatch):
     toluene, solved = fluid("toluene"), []
     toluene.transport(T=300, P=1e5)
-    solve = toluene._states.at_pressure
-    monkeypatch.setattr(toluene._states, "at_pressure", lambda T, P: solved.append(T) or solve(T, P))
+    solve = toluene._eos.at_pressure
+    monkeypatch.setattr(toluene._eos, "at_pressure", lambda T, P: solved.append(T) or solve(T, P))
     assert list(toluene.transport("viscosity", "diffusion", T=[280, 300], P=1e5)) == [
         "viscosity",
         "diffusion",
@@ -230,7 +230,7 @@ def test_transport_solves_each_state_once(fluid, monkeypatch):
 
 @pytest.mark.parametrize("name", ["R123", "R22", "R152A"])
 def test_density_rises_with_pressure_just_above_the_critical_point(fluid, name):
-    constants = fluid(name)._states.constants
+    constants = fluid(name)._eos.constants
     T, pressures = 1.00005 * constants.Tc, np.linspace(0.95, 1.05, 400) * constants.Pc
     densities = [fluid(name).state(T=T, P=P).molar_density for P in pressures]
     assert (np.diff(densities) > 0).all()

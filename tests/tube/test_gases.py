@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from equations.si.gas import COMMON_GASES, find_gas, tabulate
+from equations import Fluid
 from equations.si.substances import find_substance
+from equations.si.vacuum.gas import COMMON_GASES, find_gas, tabulate
 
 
 @pytest.mark.parametrize(
@@ -40,7 +41,7 @@ def test_an_unclear_name_is_refused(query, message):
 
 @pytest.mark.parametrize("name", COMMON_GASES)
 def test_the_stored_gases_are_up_to_date(name):
-    stored, fresh = find_gas(COMMON_GASES[name].upper()), tabulate(find_substance(name))
+    stored, fresh = find_gas(name.upper()), tabulate(Fluid(name).constants)
     T = np.geomspace(stored.coldest, stored.hottest, 50)
     np.testing.assert_allclose(stored.at(T)[:3], fresh.at(T)[:3], rtol=0.01)
 

@@ -1,6 +1,7 @@
 """Transport properties of real fluids: their states, mapped onto the Mie fluid's closed forms."""
 
-from equations.si.fluid.fluid import Fluid
-from equations.si.fluid.results import FluidEstimate, State
+from equations.si.fluid.fluid import METHODS, Fluid, FluidEstimate
+from equations.si.fluid.properties import PROPERTIES
+from equations.si.fluid.state import State
 
-__all__ = ["Fluid", "FluidEstimate", "State"]
+__all__ = ["METHODS", "PROPERTIES", "Fluid", "FluidEstimate", "State"]

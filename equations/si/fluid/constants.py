@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 AVOGADRO = 6.02214076e23
 BOLTZMANN = 1.380649e-23
+GAS_CONSTANT = 8.314462618
 PLANCK = 6.62607015e-34
 # The acentric factor is defined at this fraction of Tc, and so is the liquid density that sets σ.
 LIQUID_FRACTION = 0.7

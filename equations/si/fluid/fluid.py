@@ -1,27 +1,54 @@
 """A real fluid, by name."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal
+from typing import TypedDict, Unpack
 
 import numpy as np
 
-from equations.si.elementwise import element
+from equations.si.call import Call, Outside
+from equations.si.elementwise import Given, Shaped, Values, element
+from equations.si.estimate import Estimate
 from equations.si.fluid import binary, handbook, library, mapping, saved, slit
+from equations.si.fluid.eos import EquationOfState, eos_of
 from equations.si.fluid.library import Entry
 from equations.si.fluid.model import Model
-from equations.si.fluid.query import Query
+from equations.si.fluid.properties import DIFFUSION, PROPERTIES
 from equations.si.fluid.regression import Rows
-from equations.si.fluid.results import FluidEstimate, State
 from equations.si.fluid.routes import Routes
-from equations.si.fluid.states import States, states_of
+from equations.si.fluid.state import PHASES, State, locate, phase_of
 
 METHODS = ("auto", "reference", "mie", "fitted", "correlated", "predicted")
-Outside = Literal["raise", "nan"]
+_PLACES = "P, mass_density, molar_density and saturated"
+
+
+class Place(TypedDict, total=False):
+    """What fixes a state beside T: one of these."""
+
+    P: Given
+    mass_density: Given
+    molar_density: Given
+    saturated: str | None
+
+
+class Options(Place, total=False):
+    method: str
+    level: float
+    outside: Outside
+
+
+@dataclass(frozen=True, slots=True)
+class FluidEstimate(Estimate):
+    """`phase` is "liquid", "gas" or "supercritical", or "" for a refused state."""
+
+    phase: Shaped = ""
+
+    def __str__(self) -> str:
+        return Estimate.__str__(self) + (f", {self.phase or self.reason}" if type(self.phase) is str else "")
 
 
 class Fluid:
@@ -42,12 +69,8 @@ class Fluid:
 
     def _begin(self, entry: Entry, measurements: dict[str, Rows]) -> None:
         self._entry, self._measurements = entry, measurements
-        self.constants = entry.constants
-        self.name, self.cas, self.molar_mass = (
-            entry.constants.name,
-            entry.constants.cas,
-            entry.constants.molar_mass,
-        )
+        self.constants = constants = entry.constants
+        self.name, self.cas, self.molar_mass = constants.name, constants.cas, constants.molar_mass
 
     @classmethod
     def _of(cls, entry: Entry, measurements: dict[str, Rows]) -> "Fluid":
@@ -58,7 +81,7 @@ class Fluid:
     def __repr__(self) -> str:
         return f"Fluid({self.name!r})"
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[Callable[..., "Fluid"], tuple[Entry, dict[str, Rows]]]:
         return self._of, (self._entry, self._measurements)
 
     @staticmethod
@@ -67,164 +90,116 @@ class Fluid:
         return library.names(fitted)
 
     @cached_property
-    def _states(self) -> States:
-        return states_of(self.constants)
+    def _eos(self) -> EquationOfState:
+        return eos_of(self.constants)
 
     @cached_property
     def _routes(self) -> Routes:
-        return Routes(self._states, library.calibration())
+        return Routes(self._eos, library.calibration())
 
-    def state(
-        self,
-        *,
-        T: Any,
-        P: Any = None,
-        mass_density: Any = None,
-        molar_density: Any = None,
-        saturated: str | None = None,
-        outside: Outside = "raise",
-    ) -> State:
+    def state(self, *, T: Given, outside: Outside = "raise", **place: Unpack[Place]) -> State:
         """The pressure, density and phase that the other methods use."""
-        query = self._query(T, P, mass_density, molar_density, outside)
-        return query.answered(lambda: self._state(query, saturated))
+        call, eos = self._call({"T": T}, place, outside), self._eos
+        state = locate(call, eos, place.get("saturated"))[0]
+        numbers = ("T", "P", "molar_density", "mass_density")
+        return State(
+            reason=call.reasons(),
+            **{name: call.shaped(getattr(state, name), name) for name in numbers},
+            composition=dict(state.composition),
+            phase=call.labelled(phase_of(eos, state), PHASES, "phase"),
+            method=f"density from {eos.source}",
+        )
 
-    def _state(self, query: Query, saturated: str | None) -> State:
-        query.locate(self._states, saturated)
-        phase, reason = query.finish()
-        found = {"T": query.T, "P": query.P, "molar_density": query.density}
-        found["mass_density"] = query.density * self.molar_mass
-        shaped = {name: query.shaped(values, name) for name, values in found.items()}
-        return State(**shaped, phase=phase, reason=reason, method=f"density from {self._states.source}")
-
-    def diffusion(
-        self,
-        *,
-        T: Any,
-        P: Any = None,
-        mass_density: Any = None,
-        molar_density: Any = None,
-        saturated: str | None = None,
-        width: Any = None,
-        method: str = "auto",
-        level: float = 0.95,
-        outside: Outside = "raise",
-    ) -> FluidEstimate:
+    def diffusion(self, *, T: Given, width: Given = None, **options: Unpack[Options]) -> FluidEstimate:
         """The self-diffusion coefficient in m²/s; with `width`, that of a liquid along a slit."""
-        query = self._query(T, P, mass_density, molar_density, outside, width)
-        return self._estimates(["diffusion"], query, saturated, method, level)["diffusion"]
+        given = {"T": T} if width is None else {"T": T, "width": width}
+        return self._estimates(("diffusion",), given, **options)[0]
 
-    def viscosity(
-        self,
-        *,
-        T: Any,
-        P: Any = None,
-        mass_density: Any = None,
-        molar_density: Any = None,
-        saturated: str | None = None,
-        method: str = "auto",
-        level: float = 0.95,
-        outside: Outside = "raise",
-    ) -> FluidEstimate:
+    def viscosity(self, *, T: Given, **options: Unpack[Options]) -> FluidEstimate:
         """The dynamic viscosity in Pa·s."""
-        query = self._query(T, P, mass_density, molar_density, outside)
-        return self._estimates(["viscosity"], query, saturated, method, level)["viscosity"]
+        return self._estimates(("viscosity",), {"T": T}, **options)[0]
 
-    def thermal_conductivity(
-        self,
-        *,
-        T: Any,
-        P: Any = None,
-        mass_density: Any = None,
-        molar_density: Any = None,
-        saturated: str | None = None,
-        method: str = "auto",
-        level: float = 0.95,
-        outside: Outside = "raise",
-    ) -> FluidEstimate:
+    def thermal_conductivity(self, *, T: Given, **options: Unpack[Options]) -> FluidEstimate:
         """The thermal conductivity in W/(m·K)."""
-        query = self._query(T, P, mass_density, molar_density, outside)
-        return self._estimates(["thermal_conductivity"], query, saturated, method, level)[
-            "thermal_conductivity"
-        ]
+        return self._estimates(("thermal_conductivity",), {"T": T}, **options)[0]
 
-    def transport(
-        self,
-        *quantities: str,
-        T: Any,
-        P: Any = None,
-        mass_density: Any = None,
-        molar_density: Any = None,
-        saturated: str | None = None,
-        method: str = "auto",
-        level: float = 0.95,
-        outside: Outside = "raise",
-    ) -> dict[str, FluidEstimate]:
+    def transport(self, *quantities: str, T: Given, **options: Unpack[Options]) -> dict[str, FluidEstimate]:
         """The results of the three methods above, or of those named, from one solution of each state."""
-        query = self._query(T, P, mass_density, molar_density, outside)
-        return self._estimates(quantities or list(mapping.EQUATIONS), query, saturated, method, level)
+        quantities = quantities or tuple(PROPERTIES)
+        return dict(zip(quantities, self._estimates(quantities, {"T": T}, **options), strict=True))
 
+    @np.errstate(all="ignore")
     def diffusion_in(
-        self, other: "str | Fluid", *, T: Any, P: Any, level: float = 0.95, outside: Outside = "raise"
+        self, other: "str | Fluid", *, T: Given, P: Given, level: float = 0.95, outside: Outside = "raise"
     ) -> FluidEstimate:
         """Binary diffusion in m²/s of this gas or vapor in another dilute gas, such as "air"."""
         other = other if isinstance(other, Fluid) else Fluid(other)
-        query = Query(f"{self.name} in {other.name}", {"T": T, "P": P}, outside)
+        call = Call(f"{self.name} in {other.name}", {"T": T, "P": P}, outside, level)
         first, second = ((fluid.constants, fluid.model("diffusion")) for fluid in (self, other))
+        answer = *binary.binary_diffusion(call, first, second), binary.METHOD
+        return self._estimate(call, "binary_diffusion", DIFFUSION.unit, 0, *answer)
 
-        def estimate() -> FluidEstimate:
-            value, spread = binary.binary_diffusion(query, first, second)
-            return query.estimate(
-                value, spread, "binary_diffusion", mapping.UNITS["diffusion"], binary.METHOD, level
-            )
+    def _call(self, given: dict[str, Given], place: Place, outside: Outside, level: float = 0.95) -> Call:
+        for name, x in place.items():
+            if name not in Place.__optional_keys__:
+                raise TypeError(f"unknown keyword {name!r}; a state is T with one of {_PLACES}")
+            if x is not None and name != "saturated":
+                given[name] = x
+        return Call(self.name, given, outside, level)
 
-        return query.answered(estimate)
-
-    def _query(self, T: Any, P: Any, mass: Any, molar: Any, outside: str, width: Any = None) -> Query:
-        given = {"T": T}
-        for name, value in (("P", P), ("mass_density", mass), ("molar_density", molar), ("width", width)):
-            if value is not None:
-                given[name] = value
-        return Query(self.name, given, outside)
-
+    @np.errstate(all="ignore")  # Refused states travel on as NaN.
     def _estimates(
-        self, quantities: Sequence[str], query: Query, saturated: str | None, method: str, level: float
-    ) -> dict[str, FluidEstimate]:
-        states, models = self._states, {name: self._choose(name, method) for name in quantities}
-        references = [name for name, model in models.items() if model is None]
+        self,
+        quantities: tuple[str, ...],
+        given: dict[str, Given],
+        method: str = "auto",
+        level: float = 0.95,
+        outside: Outside = "raise",
+        **place: Unpack[Place],
+    ) -> list[FluidEstimate]:
+        call, eos = self._call(given, place, outside, level), self._eos
+        models = [self._choose(name, method) for name in quantities]
+        references = [name for name, model in zip(quantities, models, strict=True) if model is None]
+        state, readings = locate(call, eos, place.get("saturated"), references)
+        phase, found = phase_of(eos, state), []
+        for name, model in zip(quantities, models, strict=True):
+            own = call.branch() if len(models) > 1 else call
+            if model:
+                answer = self._by_model(own, state, model)
+            else:
+                answer = self._by_reference(own, state, name, readings.pop(0))
+            found.append(self._estimate(own, name, PROPERTIES[name].unit, phase, *answer))
+        return found
 
-        def estimates() -> dict[str, FluidEstimate]:
-            readings, found = iter(query.locate(states, saturated, references)), {}
-            for name, model in models.items():
-                own = query.branch()
-                value, spread, text = (
-                    self._by_model(model, own) if model else self._by_reference(name, next(readings), own)
-                )
-                found[name] = own.estimate(value, spread, name, mapping.UNITS[name], text, level)
-            return found
+    def _estimate(
+        self, call: Call, name: str, unit: str, phase: Values, value: Values, spread: Values, method: str
+    ) -> FluidEstimate:
+        """The answer, whose 95 % band reaches `spread` either way in the logarithm."""
+        reason, factor = call.reasons(), math.e ** (call.kept(spread) * call.stretch)
+        band = call.banded(name, value, value / factor, value * factor)
+        return FluidEstimate(*band, unit, method, call.level, reason, call.labelled(phase, PHASES, "phase"))
 
-        return query.answered(estimates)
-
-    def _by_model(self, model: Model, query: Query) -> tuple[Any, Any, str]:
-        value, spread = model.evaluate(query, self._states)
-        text = f"{model.method}; density from {self._states.source}"
-        if "width" not in query.values:
+    def _by_model(self, call: Call, state: State, model: Model) -> tuple[Values, Values, str]:
+        value, spread = model.evaluate(call, self._eos, state)
+        text = f"{model.method}; density from {self._eos.source}"
+        if "width" not in call.values:
             return value, spread, text
-        ratio, own = slit.slit_factor(query, self.constants, model)
+        ratio, own = slit.slit_factor(call, self.constants, state, model)
         return value * ratio, np.hypot(spread, own), text + slit.METHOD
 
-    def _by_reference(self, quantity: str, value: Any, query: Query) -> tuple[Any, Any, str]:
-        query.refuse(
+    def _by_reference(self, call: Call, state: State, name: str, value: Values) -> tuple[Values, Values, str]:
+        call.refuse(
             value != value,
             lambda i: (
-                f"CoolProp's correlation fails at {element(query.T, i):g} K and {element(query.P, i):g} Pa; "
+                f"CoolProp's correlation fails at {element(state.T, i):g} K and {element(state.P, i):g} Pa; "
                 "try the method mie"
             ),
         )
-        states, pooled = self._states, library.calibration().errors[f"{quantity} reference"]
-        share = mapping.dense_share(self.constants, query.density)
-        spread = self._entry.reference_errors.get(quantity, pooled).by_zone(share)
-        spread = pooled.widened(spread, share, 0.0, mapping.positive(query.P - states.trusted_pressure) / 1e8)
-        return value, spread, f"reference: CoolProp's correlation ({states.reference(quantity)})"
+        eos, pooled = self._eos, library.calibration().errors[f"{name} reference"]
+        share = mapping.dense_share(self.constants, state.molar_density)
+        spread = self._entry.reference_errors.get(name, pooled).by_zone(share)
+        spread = pooled.widened(spread, share, 0.0, mapping.positive(state.P - eos.trusted_pressure) / 1e8)
+        return value, spread, f"reference: CoolProp's correlation ({eos.reference(name)})"
 
     def model(self, quantity: str, method: str = "mie") -> Model:
         """The Mie model of "diffusion", "viscosity" or "thermal_conductivity", with its `parameters`."""
@@ -234,8 +209,8 @@ class Fluid:
 
     def _choose(self, quantity: str, method: str) -> Model | None:
         """The model that `method` asks for, or None for the reference correlation."""
-        if quantity not in mapping.EQUATIONS:
-            raise ValueError(f"the quantity must be one of {', '.join(mapping.EQUATIONS)}, not {quantity!r}")
+        if quantity not in PROPERTIES:
+            raise ValueError(f"the quantity must be one of {', '.join(PROPERTIES)}, not {quantity!r}")
         if method not in METHODS:
             raise ValueError(f"method must be one of {', '.join(map(repr, METHODS))}, not {method!r}")
         if (quantity, method) not in (chosen := self._entry.chosen):
@@ -246,7 +221,7 @@ class Fluid:
         own = self._entry.models.get(quantity)
         if own and method in ("auto", "mie", own.route) and method != "predicted":
             return own
-        if method in ("auto", "reference") and self._states.reference(quantity):
+        if method in ("auto", "reference") and self._eos.reference(quantity):
             return None
         if method == "predicted":
             return self._routes.predicted(quantity)
@@ -261,36 +236,27 @@ class Fluid:
     def fit(
         self,
         *,
-        T: Any,
-        P: Any = None,
-        mass_density: Any = None,
-        molar_density: Any = None,
-        saturated: str | None = None,
-        diffusion: Any = None,
-        viscosity: Any = None,
-        thermal_conductivity: Any = None,
+        T: Given,
+        diffusion: Given = None,
+        viscosity: Given = None,
+        thermal_conductivity: Given = None,
+        **place: Unpack[Place],
     ) -> "Fluid":
         """A new fluid whose σ, ε and λr, for each quantity given, are fitted to these measurements.
 
         They replace any earlier measurements of that quantity. One is enough to set the level.
         """
-        given = dict(zip(mapping.EQUATIONS, (diffusion, viscosity, thermal_conductivity), strict=True))
-        place = {"T": T, "P": P, "mass_density": mass_density, "molar_density": molar_density}
+        given = dict(zip(PROPERTIES, (diffusion, viscosity, thermal_conductivity), strict=True))
         measured = {}
         for quantity, values in given.items():
             if values is not None:
-                query = Query(
-                    self.name, {k: x for k, x in place.items() if x is not None} | {quantity: values}, "raise"
-                )
-                if not 0 < np.size(query.T) <= saved.MAX_ROWS:
-                    raise ValueError(
-                        f"a fit takes 1 to {saved.MAX_ROWS:,} measurements, not {np.size(query.T):,}"
-                    )
-                query.locate(self._states, saturated)
-                query.finish()
-                measured[quantity] = Rows(
-                    *np.atleast_1d(query.T, query.P, query.density, query.values[quantity])
-                )
+                call = self._call({"T": T, quantity: values}, place, "raise")
+                if not 0 < call.size <= saved.MAX_ROWS:
+                    raise ValueError(f"a fit takes 1 to {saved.MAX_ROWS:,} measurements, not {call.size:,}")
+                state = locate(call, self._eos, place.get("saturated"))[0]
+                call.reasons()
+                columns = state.T, state.P, state.molar_density, call.kept(call.values[quantity])
+                measured[quantity] = Rows(*np.atleast_1d(*columns))
         if not measured:
             raise TypeError("give measurements as diffusion=, viscosity= or thermal_conductivity=")
         return self._refitted(self._measurements | measured)
@@ -305,10 +271,9 @@ class Fluid:
             models[quantity] = self._routes.fitted(base, rows, "of your measurements")
         fluid = self._of(replace(shipped, models=models), measurements)
         for quantity, rows in measurements.items():
-            query = Query(f"the fit of {self.name} fails", {"T": rows.T}, "raise")
-            query.P, query.density, query.phase = rows.P, rows.density, 0
-            models[quantity].evaluate(query, self._states)
-            query.finish()
+            call = Call(f"the fit of {self.name} fails", {"T": rows.T})
+            models[quantity].evaluate(call, self._eos, State.of(self._eos, rows.T, rows.P, rows.density))
+            call.reasons()
         return fluid
 
     def save(self, path: str | PathLike[str]) -> None:

@@ -10,8 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from equations.si.fluid.constants import LIQUID_FRACTION, Constants
-from equations.si.gas import GAS_CONSTANT
+from equations.si.fluid.constants import GAS_CONSTANT, LIQUID_FRACTION, Constants
 from equations.si.substances import AIR, Substance
 
 _NON_METALS = {"H", "D", "B", "C", "N", "O", "F", "Si", "P", "S", "Cl", "Ge", "As", "Se", "Br", "I"}
@@ -50,7 +49,7 @@ _CURVES = {
 
 
 @dataclass(frozen=True)
-class Curve:
+class Correlation:
     """A property against temperature, in SI units; a liquid's is at saturation and a gas's is dilute."""
 
     at: Callable[[float], float]
@@ -60,7 +59,7 @@ class Curve:
 
 
 @cache
-def curve(kind: str, cas: str, molar_mass: float, Tc: float, Pc: float, omega: float) -> Curve | None:
+def curve(kind: str, cas: str, molar_mass: float, Tc: float, Pc: float, omega: float) -> Correlation | None:
     """thermo's best correlation of this kind, if it has one."""
     if not re.fullmatch(r"\d+-\d\d-\d", cas):
         return None
@@ -77,10 +76,10 @@ def curve(kind: str, cas: str, molar_mass: float, Tc: float, Pc: float, omega: f
     if method is None:
         return None
     coldest, hottest = source.T_limits[method]
-    return Curve(lambda T: source.calculate(float(T), method), coldest, hottest, method)
+    return Correlation(lambda T: source.calculate(float(T), method), coldest, hottest, method)
 
 
-def curve_of(kind: str, constants: Constants) -> Curve | None:
+def curve_of(kind: str, constants: Constants) -> Correlation | None:
     return curve(kind, constants.cas, constants.molar_mass, constants.Tc, constants.Pc, constants.omega)
 
 

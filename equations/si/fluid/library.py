@@ -7,11 +7,14 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
-from equations.si.fluid import handbook, mapping
+from equations.registry import catalog
+from equations.si.elementwise import Json
+from equations.si.fluid import handbook
 from equations.si.fluid.constants import Constants
-from equations.si.fluid.model import Errors, Model, equation_named
+from equations.si.fluid.model import Errors, Model, numbers
+from equations.si.fluid.properties import PROPERTIES
 from equations.si.fluid.routes import Calibration
 from equations.si.substances import Substance, find_substance
 
@@ -29,20 +32,20 @@ class Entry:
     # The model for each quantity and method that has been asked for: some take a fit to make.
     chosen: dict[tuple[str, str], Model | None] = field(default_factory=dict, init=False, compare=False)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> dict[str, Json]:
         return {
             "constants": asdict(self.constants),
             "models": [model.to_json() for model in self.models.values()],
-            "reference_errors": dict(self.reference_errors),
+            "reference_errors": {name: x._asdict() for name, x in self.reference_errors.items()},
         }
 
     @classmethod
-    def from_json(cls, fields: Mapping[str, Any]) -> Self:
+    def from_json(cls, fields: Mapping[str, Json]) -> Self:
         constants = {**fields["constants"], "density_curve": tuple(fields["constants"]["density_curve"])}
         return cls(
             Constants(**constants),
             {model.quantity: model for model in map(Model.from_json, fields["models"])},
-            {name: Errors(*map(float, errors)) for name, errors in fields["reference_errors"].items()},
+            {name: Errors(**numbers(errors)) for name, errors in fields["reference_errors"].items()},
         )
 
 
@@ -50,16 +53,17 @@ def fingerprints() -> dict[str, str]:
     """For each equation that parameters are fitted through, its data's hash and one of its coefficients."""
 
     def fingerprint(name: str) -> str:
-        record = equation_named(name).record
+        record = catalog[name].record
         digest = hashlib.sha256(json.dumps([record.coefficients, record.domain.to_json()]).encode())
         return f"{record.data_hash} {digest.hexdigest()[:12]}"
 
-    return {name: fingerprint(name) for name in (*mapping.EQUATIONS.values(), "dilute_diffusion")}
+    equations = [each.equation for each in PROPERTIES.values()]
+    return {name: fingerprint(name) for name in (*equations, "dilute_diffusion")}
 
 
 @cache
-def content() -> dict[str, Any]:
-    fields: dict[str, Any] = json.loads(PATH.read_bytes())
+def content() -> dict[str, Json]:
+    fields: dict[str, Json] = json.loads(PATH.read_bytes())
     if fields["version"] != VERSION:
         raise ValueError(f"{PATH} has format version {fields['version']}; this release reads {VERSION}")
     return fields
@@ -68,7 +72,7 @@ def content() -> dict[str, Any]:
 @cache
 def calibration() -> Calibration:
     fields = content()["calibration"]
-    return Calibration(**{**fields, "errors": {kind: Errors(*x) for kind, x in fields["errors"].items()}})
+    return Calibration(**{**fields, "errors": {kind: Errors(**x) for kind, x in fields["errors"].items()}})
 
 
 def name_key(name: str) -> str:
@@ -77,7 +81,7 @@ def name_key(name: str) -> str:
 
 
 @cache
-def _index() -> dict[str, dict[str, Any]]:
+def _index() -> dict[str, dict[str, Json]]:
     return {
         name_key(alias): fluid
         for fluid in content()["fluids"]

@@ -6,17 +6,12 @@ Every function takes floats or arrays.
 """
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from equations import generated
+from equations.si.elementwise import Values
 from equations.si.fluid.constants import AVOGADRO, BOLTZMANN, LIQUID_FRACTION, Constants
 
-EQUATIONS = {
-    "diffusion": "diffusion_bulk",
-    "viscosity": "viscosity",
-    "thermal_conductivity": "thermal_conductivity",
-}
-UNITS = {"diffusion": "m²/s", "viscosity": "Pa·s", "thermal_conductivity": "W/(m·K)"}
 GAS_EXPONENT = 12.0
 COLDEST_GAS = 0.3
 
@@ -31,58 +26,56 @@ class Parameters(NamedTuple):
     `eucken` weighs the heat that rotation and vibration carry.
     """
 
-    sigma: Any
-    epsilon: Any
-    lambda_r: Any
-    factor: Any
-    activation: Any
-    curvature: Any
-    packing: Any
-    bulge: Any
-    gas_sigma: Any
-    gas_epsilon: Any
-    eucken: Any
+    sigma: Values
+    epsilon: Values
+    lambda_r: Values
+    factor: Values
+    activation: Values
+    curvature: Values
+    packing: Values
+    bulge: Values
+    gas_sigma: Values
+    gas_epsilon: Values
+    eucken: Values
 
 
-SIGNED = tuple(map(Parameters._fields.index, ("activation", "curvature", "packing", "bulge")))
+SIGNED = ("activation", "curvature", "packing", "bulge")
+ZEROS = Parameters._make([0.0] * len(Parameters._fields))
 
 
-def positive(x: Any) -> Any:
+def positive(x: Values) -> Values:
     """max(x, 0), for a float as fast as for an array."""
     return (x + abs(x)) / 2
 
 
-def dense_share(constants: Constants, density: Any) -> Any:
+def dense_share(constants: Constants, density: Values) -> Values:
     """0 in the dilute gas, about 0.4 at the critical density, and 1 in the liquid below its boiling point."""
     x = 1 - positive(1 - density / (0.95 * constants.liquid_density))
     return x * x * (3 - 2 * x)
 
 
-def mie_state(p: Parameters, T: Any, density: Any, share: Any) -> tuple[Any, Any, tuple[Any, Any, Any]]:
-    """σ, ε and the reduced state (rho, T, lambda_r)."""
-    sigma = p.gas_sigma + share * (p.sigma - p.gas_sigma)
+def mie_state(p: Parameters, T: Values, density: Values, share: Values) -> tuple[Values, Values, Values]:
+    """The reduced state: rho, T and lambda_r."""
+    sigma = blended_sigma(p, share)
     epsilon = p.gas_epsilon + share * (p.epsilon - p.gas_epsilon)
     lambda_r = GAS_EXPONENT + share * (p.lambda_r - GAS_EXPONENT)
-    return sigma, epsilon, (AVOGADRO * density * sigma * sigma * sigma, T / epsilon, lambda_r)
+    return AVOGADRO * density * sigma * sigma * sigma, T / epsilon, lambda_r
+
+
+def blended_sigma(p: Parameters, share: Values) -> Values:
+    return p.gas_sigma + share * (p.sigma - p.gas_sigma)
 
 
 def si_unit(
-    quantity: str,
-    p: Parameters,
-    constants: Constants,
-    T: Any,
-    density: Any,
-    share: Any,
-    sigma: Any,
-    epsilon: Any,
-) -> Any:
+    quantity: str, p: Parameters, constants: Constants, T: Values, density: Values, share: Values
+) -> Values:
     """What the reduced property is multiplied by."""
+    sigma, epsilon = blended_sigma(p, share), p.gas_epsilon + share * (p.epsilon - p.gas_epsilon)
     mass = constants.molar_mass / AVOGADRO
     cold = LIQUID_FRACTION * constants.mapping_T / T - 1
     packed = density / constants.liquid_density
-    exponent = (
-        cold * (p.activation + p.curvature * cold * cold) + p.packing * (packed * packed * packed - 1) / 3
-    )
+    compression = (packed * packed * packed - 1) / 3
+    exponent = cold * (p.activation + p.curvature * cold * cold) + p.packing * compression
     multiplier = p.factor**share * math.e ** (share * exponent + p.bulge * share**0.5 * (1 - share))
     speed = multiplier * (BOLTZMANN * epsilon / mass) ** 0.5
     if quantity == "diffusion":
@@ -90,7 +83,7 @@ def si_unit(
     return speed * (mass if quantity == "viscosity" else BOLTZMANN) / (sigma * sigma)
 
 
-def internal_conductivity(p: Parameters, constants: Constants, T: Any, internal_heat: Any) -> Any:
+def internal_conductivity(p: Parameters, constants: Constants, T: Values, internal_heat: Values) -> Values:
     """Eucken's term: the dilute gas's ρD times the heat capacity of rotation and vibration."""
     reduced_T = COLDEST_GAS + positive(T / p.gas_epsilon - COLDEST_GAS)
     flux = generated.dilute_diffusion(1.0, reduced_T, GAS_EXPONENT, "extrapolate")

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from equations.model import tree
 from equations.model.tree import Floats
+from equations.registry import catalog
+from equations.si.elementwise import Flags, Values
 from equations.si.fluid import mapping
 from equations.si.fluid.constants import Constants
 from equations.si.fluid.mapping import Parameters
-from equations.si.fluid.model import equation_named
+from equations.si.fluid.properties import PROPERTIES
 
 _STEP = 1e-6
 # States are kept this far inside the domain, relative to its limits, so that their neighbours are inside too.
@@ -30,7 +32,7 @@ class Rows:
     def __len__(self) -> int:
         return len(self.T)
 
-    def __getitem__(self, selection: Any) -> "Rows":
+    def __getitem__(self, selection: Flags | slice) -> "Rows":
         return Rows(self.T[selection], self.P[selection], self.density[selection], self.value[selection])
 
     @classmethod
@@ -47,25 +49,26 @@ class Rows:
 
 def to_vector(parameters: Parameters) -> Floats:
     """The coordinates of a fit: logarithms, but for the parameters of either sign."""
-    return np.array([x if k in mapping.SIGNED else np.log(x) for k, x in enumerate(parameters)])
+    return np.array([x if name in mapping.SIGNED else np.log(x) for name, x in parameters._asdict().items()])
 
 
 def to_parameters(vector: Floats) -> Parameters:
-    values = [x if k in mapping.SIGNED else np.exp(x) for k, x in enumerate(vector)]
+    named = zip(Parameters._fields, vector, strict=True)
+    values = [x if name in mapping.SIGNED else np.exp(x) for name, x in named]
     return Parameters(*(map(float, values) if vector.ndim == 1 else values))
 
 
 def predict(
-    quantity: str, p: Parameters, constants: Constants, rows: Rows, internal_heat: Any
+    quantity: str, p: Parameters, constants: Constants, rows: Rows, internal_heat: Values
 ) -> tuple[Floats, Floats]:
     """The logarithm of the model at the nearest state inside the domain, and how far away that state is."""
     share = mapping.dense_share(constants, rows.density)
-    sigma, epsilon, state = mapping.mie_state(p, rows.T, rows.density, share)
-    record = equation_named(mapping.EQUATIONS[quantity]).record
+    state = mapping.mie_state(p, rows.T, rows.density, share)
+    record = catalog[PROPERTIES[quantity].equation].record
     with np.errstate(all="ignore"):
         inside, distance = nearest_inside(record.name, state)
         value = np.maximum(record.predict(inside), 1e-6)
-        value = value * mapping.si_unit(quantity, p, constants, rows.T, rows.density, share, sigma, epsilon)
+        value = value * mapping.si_unit(quantity, p, constants, rows.T, rows.density, share)
         if quantity == "thermal_conductivity":
             value = value + mapping.internal_conductivity(p, constants, rows.T, internal_heat)
         return np.nan_to_num(np.log(value), nan=0.0, posinf=50.0, neginf=-50.0), np.nan_to_num(
@@ -74,12 +77,12 @@ def predict(
 
 
 def nearest_inside(
-    equation: str, state: Sequence[Any], margin: float = _MARGIN
-) -> tuple[dict[str, Any], Any]:
+    equation: str, state: Sequence[Values], margin: float = _MARGIN
+) -> tuple[dict[str, Values], Values]:
     """The state moved, limit by limit, to `margin` inside the domain; and the relative distance moved."""
-    domain = equation_named(equation).domain
+    domain = catalog[equation].domain
     values = {variable.name: x for variable, x in zip(domain.inputs, state, strict=True)}
-    distance: Any = 0.0
+    distance: Values = 0.0
     for limit in sorted(domain.limits, key=lambda limit: not limit.is_constant):
         bound, given = tree.evaluate(limit.bound, values), values[limit.input]
         if limit.relation.startswith(">"):
@@ -91,12 +94,12 @@ def nearest_inside(
     return values, distance
 
 
-def softened(residuals: Any) -> Any:
+def softened(residuals: Values) -> Values:
     """Residuals whose squares grow only linearly past 1, so that a bad measurement cannot lead the fit."""
     return residuals * (2 / (1 + (1 + residuals**2) ** 0.5)) ** 0.5
 
 
-def with_steps(vector: Floats, free: Any) -> Floats:
+def with_steps(vector: Floats, free: Flags) -> Floats:
     """`vector` and a copy stepped along each free coordinate, on a new second axis."""
     steps = np.column_stack([np.zeros(len(vector)), _STEP * np.eye(len(vector))[:, free]])
     return vector.reshape(len(vector), 1, -1) + steps[:, :, None]

@@ -9,24 +9,27 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from equations.model.tree import Floats
+from equations.si.elementwise import Values
 from equations.si.fluid import samples
 from equations.si.fluid.constants import AVOGADRO, BOLTZMANN, Constants
-from equations.si.fluid.mapping import UNITS, Parameters, positive
+from equations.si.fluid.eos import EquationOfState
+from equations.si.fluid.mapping import ZEROS, Parameters, positive
 from equations.si.fluid.model import GAS_SHARE, LIQUID_SHARE, Errors, Model, Support
+from equations.si.fluid.properties import PROPERTIES
 from equations.si.fluid.regression import Rows, fit_parameters, predict, softened, to_parameters, to_vector
-from equations.si.fluid.states import States
 
 # The Lennard-Jones fluid's critical temperature, and its liquid's density at 0.7 of it.
 _CRITICAL_T, _LIQUID_DENSITY = 1.31, 0.743
 # A larger gas ε would put the real fluid's critical region inside the Mie fluid's two-phase region.
 _LEAST_CRITICAL_T = 1.27
 # How far a fit may move each parameter from its prior, and each kind of row from the model.
-_WIDTHS = Parameters(0.03, 0.2, 0.15, 0.5, 1.2, 0.3, 0.4, 0.3, 0.1, 0.3, 0.3)
+_DENSE_WIDTHS = ZEROS._replace(
+    sigma=0.03, epsilon=0.2, lambda_r=0.15, factor=0.5, activation=1.2, curvature=0.3, packing=0.4
+)
 _LEAST_NOISE, _TYPICAL_NOISE, _MOST_NOISE = 0.01, 0.025, 0.03
 _GUIDE_NOISE, _GUIDE_LINE, _MIDDLE_NOISE = 0.05, (0.3, 0.6), 0.1
 _ROW_DISTANCE, _ANCHOR_DISTANCE = 0.001, 0.01
@@ -63,10 +66,11 @@ def corresponding_states(constants: Constants) -> Floats:
     """The parameters, as a vector, of the Lennard-Jones fluid with this Tc and liquid density."""
     sigma = (_LIQUID_DENSITY / (AVOGADRO * constants.liquid_density)) ** (1 / 3)
     epsilon = constants.mapping_T / _CRITICAL_T
-    return to_vector(Parameters(sigma, epsilon, 12.0, 1.0, 0.0, 0.0, 0.0, 0.0, sigma, epsilon, 1.0))
+    dense = ZEROS._replace(sigma=sigma, epsilon=epsilon, lambda_r=12.0, factor=1.0)
+    return to_vector(dense._replace(gas_sigma=sigma, gas_epsilon=epsilon, eucken=1.0))
 
 
-def excess_attraction(p: Parameters, constants: Constants) -> Any:
+def excess_attraction(p: Parameters, constants: Constants) -> Values:
     return positive(np.log(_LEAST_CRITICAL_T * p.gas_epsilon / constants.mapping_T))
 
 
@@ -81,11 +85,11 @@ def stokes_einstein_unit(rows: Rows) -> Floats:
     return BOLTZMANN * rows.T * (AVOGADRO * rows.density) ** (1 / 3) / rows.value
 
 
-def stokes_einstein_rows(states: States, viscosities: Rows, weights: Sequence[float]) -> Rows:
+def stokes_einstein_rows(eos: EquationOfState, viscosities: Rows, weights: Sequence[float]) -> Rows:
     """The diffusion that the viscosity implies, for those rows that are of a liquid."""
-    cool = samples.HOTTEST_LIQUID * states.constants.Tc + 1e-6 >= viscosities.T
-    rows = viscosities[cool & (samples.shares(states, viscosities) > 0.5)]
-    ratio = np.exp(stokes_einstein_terms(states.constants) @ weights)
+    cool = samples.HOTTEST_LIQUID * eos.constants.Tc + 1e-6 >= viscosities.T
+    rows = viscosities[cool & (samples.shares(eos, viscosities) > 0.5)]
+    ratio = np.exp(stokes_einstein_terms(eos.constants) @ weights)
     return replace(rows, value=ratio * stokes_einstein_unit(rows))
 
 
@@ -96,12 +100,12 @@ def support_of(rows: Rows, shares: Floats) -> Support:
 class Routes:
     """Builds one fluid's models."""
 
-    def __init__(self, states: States, calibration: Calibration) -> None:
-        self.states, self.constants, self.calibration = states, states.constants, calibration
+    def __init__(self, eos: EquationOfState, calibration: Calibration) -> None:
+        self.eos, self.constants, self.calibration = eos, eos.constants, calibration
 
     @cached_property
     def anchors(self) -> Rows:
-        return samples.anchors(self.states)
+        return samples.anchors(self.eos)
 
     def predicted(self, quantity: str) -> Model:
         """Uses no transport data of this fluid."""
@@ -128,7 +132,7 @@ class Routes:
         """None if no correlation of this fluid is published. Diffusion starts from the viscosity's."""
         model = self.predicted(quantity)
         rows, source = published or samples.published_rows(
-            self.states, "viscosity" if quantity == "diffusion" else quantity
+            self.eos, "viscosity" if quantity == "diffusion" else quantity
         )
         if not len(rows):
             return None
@@ -146,7 +150,7 @@ class Routes:
                 parameters=_with_gas(model.parameters, viscosity.parameters),
                 errors=model.errors._replace(gas=floor.gas),
             )
-        if not len(liquid := stokes_einstein_rows(self.states, rows, self.calibration.stokes_einstein)):
+        if not len(liquid := stokes_einstein_rows(self.eos, rows, self.calibration.stokes_einstein)):
             return model
         basis = f"from the viscosity in {source}, by Stokes–Einstein"
         return self._doubted_when_cold(self._update(model, liquid, "correlated", basis, floor))
@@ -173,15 +177,15 @@ class Routes:
             raise ValueError(
                 f"{self.constants.name}: the {base.quantity.replace('_', ' ')} of {rows.value[worst]:.4g} at "
                 f"{rows.T[worst]:g} K and {rows.P[worst]:.4g} Pa is {ratios[worst]:.3g} times what is "
-                f"expected: check that it is in {UNITS[base.quantity]}, and that the phase is right"
+                f"expected: check that it is in {PROPERTIES[base.quantity].unit}, and that the phase is right"
             )
 
     def log_values(self, quantity: str, parameters: Parameters, rows: Rows) -> tuple[Floats, Floats]:
-        heat = self.states.internal_heat(rows.T) if quantity == "thermal_conductivity" else 0.0
+        heat = self.eos.internal_heat(rows.T) if quantity == "thermal_conductivity" else 0.0
         return predict(quantity, parameters, self.constants, rows, heat)
 
     def _shares(self, rows: Rows) -> Floats:
-        return samples.shares(self.states, rows)
+        return samples.shares(self.eos, rows)
 
     def _update(self, base: Model, rows: Rows, route: str, basis: str, floor: Errors) -> Model:
         shares = self._shares(rows)
@@ -228,8 +232,11 @@ class Routes:
             ]
             return np.hstack(parts)
 
-        free = (*[dense] * 7, middle, gas, gas, gas and quantity == "thermal_conductivity")
-        return fit_parameters(residuals, base.parameters, Parameters(*np.multiply(_WIDTHS, free)))
+        widths = (_DENSE_WIDTHS if dense else ZEROS)._replace(bulge=0.3 * middle)
+        if gas:
+            eucken = 0.3 * (quantity == "thermal_conductivity")
+            widths = widths._replace(gas_sigma=0.1, gas_epsilon=0.3, eucken=eucken)
+        return fit_parameters(residuals, base.parameters, widths)
 
 
 def _noise(residuals: Floats, cold: Floats, shares: Floats) -> float:

@@ -7,12 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from equations.model.record import write_whole
-from equations.si.fluid import library, mapping
+from equations.si.fluid import library
 from equations.si.fluid.library import Entry
+from equations.si.fluid.properties import PROPERTIES
 from equations.si.fluid.regression import Rows
 
 FORMAT = "fluxforms fluid"
-VERSION = 1
+VERSION = 2
 MAX_ROWS = 20_000
 _MAX_BYTES = 10_000_000
 
@@ -42,15 +43,17 @@ def read(path: Path) -> tuple[Entry, dict[str, Rows], bool]:
         fields = json.loads(path.read_bytes())
         if not isinstance(fields, dict) or fields.get("format") != FORMAT:
             raise ValueError(f'it lacks "format": "{FORMAT}"')
-        if fields["version"] != VERSION:
+        if fields["version"] not in (1, VERSION):
             raise ValueError(f"its format version is {fields['version']!r:.20}; this release reads {VERSION}")
         measurements = {quantity: Rows.of(rows) for quantity, rows in fields["measurements"].items()}
         for quantity, rows in measurements.items():
             numbers = np.array(rows.to_json())
-            if quantity not in mapping.EQUATIONS or not 0 < len(rows) <= MAX_ROWS:
+            if quantity not in PROPERTIES or not 0 < len(rows) <= MAX_ROWS:
                 raise ValueError(f"it needs 1 to {MAX_ROWS:,} measurements of a known quantity")
             if not np.all((numbers > 0) & (numbers < np.inf)):
                 raise ValueError("its measurements must be finite and above 0")
+        if fields["version"] == 1:  # It kept parameters by position; the measurements give them again.
+            return Entry.from_json(fields | {"models": [], "reference_errors": {}}), measurements, False
         return Entry.from_json(fields), measurements, fields["equations"] == library.fingerprints()
     except KeyError as error:
         raise ValueError(f"{path} is not a saved fluid: it lacks {error}") from error

@@ -7,17 +7,17 @@ of its two pressures. Everything here takes flat arrays, or numbers that all sta
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from equations.generated import flow_rate
 from equations.registry import catalog
-from equations.si.elementwise import any_of, larger, smaller, where
-from equations.si.gas import GasState
+from equations.si.call import Call, domain_reason
+from equations.si.elementwise import Flags, Values, any_of, element, larger, smaller, where
+from equations.si.vacuum.gas import GasState
 
-LAMINAR_REYNOLDS = 2300.0
-
+_LAMINAR_REYNOLDS = 2300.0
 _ROOT_PI = float(np.sqrt(np.pi))
 _ONE = np.float64(1)  # Unlike Python's, numpy's floats divide by zero as its arrays do.
 _MONATOMIC = 5 / 3
@@ -36,25 +36,54 @@ _JOINT_ERROR = 0.35
 _MACH_ERROR = 0.15  # Per unit of 1 - p² in the similar state.
 _ROUGH_WALL_ERROR = 0.03
 
-_SERIES_TOLERANCE = 1e-10
-_SERIES_ACCEPTED = 1e-5
-_SERIES_SWEEPS = 100
-_SERIES_DAMPING = 0.7
+_CHAIN_TOLERANCE = 1e-10
+_CHAIN_ACCEPTED = 1e-5
+_CHAIN_SWEEPS = 100
+_CHAIN_DAMPING = 0.7
 
 
-class Shape(NamedTuple):
-    length: Any
-    radius: Any
+class Passage(Protocol):
+    """The flow through one part between two pressures. `aperture` is the conductance of its mouth alone."""
+
+    conductance: Values
+    aperture: Values
+    inertia: Values  # The share of the resistance that is the outflow's momentum.
+    l: Values  # The length in radii.
+    reynolds: Values
+    mean_delta: Values
+
+    def check(self, call: Call) -> None:
+        """Refuse the states that its law does not cover."""
+
+    def errors(self, call: Call) -> tuple[Values, Values]:
+        """How far ln(conductance) may lie below and above."""
 
 
-def isentropic_flow(p: Any, gamma: Any) -> Any:
+class Cylinder(NamedTuple):
+    length: Values
+    radius: Values
+
+    def passage(self, gas: GasState, first: Values, second: Values) -> Passage:
+        return TubePassage(self, gas, first, second)
+
+
+# Each shape is a tuple of named sizes, with the `radius` that its joints see and a `passage`.
+Shape = Cylinder
+
+
+def knudsen_number(passage: Passage) -> Values:
+    """The mean free path at the mean pressure, over the diameter."""
+    return _ROOT_PI / 4 / passage.mean_delta
+
+
+def isentropic_flow(p: Values, gamma: Values) -> Values:
     """W of an ideal nozzle, which chokes below the critical pressure ratio."""
     exponent = 1 - 1 / gamma
     ln_p = larger(np.log(larger(p, 1e-3)), np.log(2 / (gamma + 1)) / exponent)
     return np.exp(ln_p / gamma) * np.sqrt(-4 * np.pi / exponent * np.expm1(exponent * ln_p))
 
 
-def _rough_flow(p: Any, l: Any, delta: Any) -> Any:
+def _rough_flow(p: Values, l: Values, delta: Values) -> Values:
     """W to some 20 %: molecular flow, plus laminar friction in series with a choking orifice.
 
     Never an answer: it leads root finders back into the domain, and gives a refusal its Reynolds number.
@@ -64,16 +93,16 @@ def _rough_flow(p: Any, l: Any, delta: Any) -> Any:
     return larger(2 / (friction + np.hypot(friction, 2 * inertia)), (1 - p) / (1 + 3 * l / 8))
 
 
-class Passage:
+class TubePassage:
     """The flow through one tube between two pressures."""
 
-    def __init__(self, shape: Shape, gas: GasState, first: Any, second: Any) -> None:
+    def __init__(self, shape: Cylinder, gas: GasState, first: Values, second: Values) -> None:
         self.shape, self.gas = shape, gas
         self.upstream = larger(first, second)
-        self.ratio = where(self.upstream > 0, smaller(first, second) / self.upstream, _ONE)
+        self.ratio: Values = where(self.upstream > 0, smaller(first, second) / self.upstream, _ONE)
         self.p, self.l = smaller(self.ratio, _HIGHEST_P), shape.length / shape.radius
         self.delta = shape.radius * self.upstream / (gas.viscosity * gas.speed)
-        self.mach_error: Any = 0.0
+        self.mach_error: Values = 0.0
         self._evaluate(self.p, self.delta)
         self.monatomic = self.kinetic
         if any_of(self.outside):
@@ -86,10 +115,12 @@ class Passage:
         self.W = self.monatomic * (1 + self.inertia * self.gamma_effect)
         self.aperture = _ROOT_PI / 2 * shape.radius**2 * gas.speed
         self.conductance = self.aperture * self.W / (1 - self.p)
+        self.reynolds = 2 / _ROOT_PI * self.W * self.delta * (1 - self.ratio) / (1 - self.p)
+        self.mean_delta = self.delta * (1 + self.ratio) / 2
 
-    def _evaluate(self, p: Any, delta: Any) -> None:
+    def _evaluate(self, p: Values, delta: Values) -> None:
         # Plain floats where they can be, for the equation's fast path.
-        self.state: tuple[Any, ...] = tuple(
+        self.state: tuple[Values, ...] = tuple(
             x if type(x) is np.ndarray and x.ndim else float(x) for x in (p, self.l, delta)
         )
         self.kinetic = _ONE * flow_rate(*self.state, outside="nan")  # type: ignore[misc]
@@ -103,7 +134,7 @@ class Passage:
         scale = self.delta / _DENSEST
         drop = (1 - self.ratio) * (1 + self.ratio) * scale**2
         similar = self.outside & (scale > 1) & (drop <= _LARGEST_SIMILAR_DROP)
-        p = np.where(similar, smaller(np.sqrt(larger(1 - drop, 0)), _HIGHEST_P), self.p)
+        p = where(similar, smaller(np.sqrt(larger(1 - drop, 0)), _HIGHEST_P), self.p)
         self._evaluate(p, np.where(similar, _DENSEST, self.delta))
         factor = np.where(similar, scale * (1 - self.p) * (1 + self.p) / ((1 - p) * (1 + p)), 1.0)
         self.monatomic = np.where(
@@ -111,26 +142,25 @@ class Passage:
         )
         self.mach_error = np.where(similar, _MACH_ERROR * drop, 0.0)
 
-    @cached_property
-    def reynolds(self) -> Any:
-        return 2 / _ROOT_PI * self.W * self.delta * (1 - self.ratio) / (1 - self.p)
+    def check(self, call: Call) -> None:
+        def flow(i: int) -> str:
+            diameter, reynolds = 2000 * element(self.shape.radius, i), f"{element(self.reynolds, i):.2g}"
+            return f"the flow in the tube of {diameter:.4g} mm diameter (Re ≈ {float(reynolds):,.10g})"
 
-    @cached_property
-    def mean_delta(self) -> Any:
-        return self.delta * (1 + self.ratio) / 2
+        call.refuse(
+            self.reynolds > _LAMINAR_REYNOLDS,
+            lambda i: f"{flow(i)} is turbulent; the model ends at Re = {_LAMINAR_REYNOLDS:,.0f}",
+        )
+        if any_of(self.outside):
+            why = domain_reason("flow_rate", self.state, self.kinetic)
+            call.refuse(self.outside, lambda i: f"{flow(i)} is outside the domain of flow_rate: {why(i)}")
 
-    @property
-    def knudsen(self) -> Any:
-        """The mean free path at the mean pressure, over the diameter."""
-        return _ROOT_PI / 4 / self.mean_delta
-
-    def errors(self, level: float, stretch: float) -> tuple[Any, Any]:
-        """How far ln(conductance) may lie below and above, where `stretch` takes 95 % to `level`."""
+    def errors(self, call: Call) -> tuple[Values, Values]:
         p, l, delta = self.state
         values = {"p": p, "l": l, "delta": delta, "value": self.kinetic}
-        low, high = catalog["flow_rate"].band.interval(values, level)
+        low, high = catalog["flow_rate"].band.interval(values, call.level)
         thicker = flow_rate(p, l, delta * (1 - _VISCOSITY_ERROR), outside="extrapolate")
-        mapping = stretch**2 * (
+        mapping = call.stretch**2 * (
             (thicker / self.kinetic - 1) ** 2
             + (_POTENTIAL_ERROR * self.mean_delta / (0.5 + self.mean_delta)) ** 2
             + (self.gamma_effect * self.inertia * (_GAMMA_ERROR + 1 - self.inertia)) ** 2
@@ -138,7 +168,7 @@ class Passage:
             + (self.gas.non_ideality * self.upstream) ** 2
         )
         # Real walls differ from diffuse ones, as far as molecules meet walls and not each other.
-        walls = stretch * self.l / ((self.l + 8 / 3) * (1 + self.mean_delta / 4))
+        walls = call.stretch * self.l / ((self.l + 8 / 3) * (1 + self.mean_delta / 4))
         below, above = (
             np.sqrt(np.log(edge / self.kinetic) ** 2 + mapping + (walls * allowance) ** 2)
             for edge, allowance in ((low, _ROUGH_WALL_ERROR), (high, self.gas.wall_gain))
@@ -147,22 +177,22 @@ class Passage:
 
 
 @dataclass(frozen=True)
-class Series:
+class Chain:
     """Tubes joined end to end, with the pressures from the first end to the last."""
 
     passages: list[Passage]
-    pressures: list[Any]
-    resistances: list[Any]
-    reliefs: list[Any]
-    unsettled: Any = False
+    pressures: list[Values]
+    resistances: list[Values]
+    reliefs: list[Values]
+    unsettled: Flags = False
 
     @cached_property
-    def conductance(self) -> Any:
+    def conductance(self) -> Values:
         return 1 / sum(self.resistances)
 
-    def errors(self, level: float, stretch: float) -> tuple[Any, Any]:
+    def errors(self, call: Call) -> tuple[Values, Values]:
         """As for one tube: each counts by its share of the resistance, and the joints add their own."""
-        errors = [passage.errors(level, stretch) for passage in self.passages]
+        errors = [passage.errors(call) for passage in self.passages]
         if len(errors) == 1:
             return errors[0]
         shares = [resistance * self.conductance for resistance in self.resistances]
@@ -174,42 +204,42 @@ class Series:
             relief * (_JOINT_ERROR + np.log1p(passage.l / 5) / (1 + passage.mean_delta))
             for relief, passage in zip(self.reliefs, self.passages, strict=True)
         )
-        joints = stretch * sum(doubts) * self.conductance
+        joints = call.stretch * sum(doubts) * self.conductance
         below, above = (
             sum(share * error[side] for share, error in zip(shares, errors, strict=True)) for side in (0, 1)
         )
-        return np.hypot(below, joints), np.hypot(above, joints + stretch * kept)
+        return np.hypot(below, joints), np.hypot(above, joints + call.stretch * kept)
 
 
-def solve_series(shapes: Sequence[Shape], gas: GasState, first: Any, last: Any) -> Series:
+def solve_chain(shapes: Sequence[Shape], gas: GasState, first: Values, last: Values) -> Chain:
     """Find the pressures at the joints at which every tube passes the same flow."""
-    passages = [Passage(shape, gas, first, last) for shape in shapes]
+    passages = [shape.passage(gas, first, last) for shape in shapes]
     resistances = [1 / passage.conductance for passage in passages]
     if len(shapes) == 1:
-        return Series(passages, [first, last], resistances, [0.0])
+        return Chain(passages, [first, last], resistances, [0.0])
     # A joint is not a reservoir: gas does not have to find the wider tube's mouth there (Haefer's theorem).
     wide_ends = [
         (i > 0 and shapes[i - 1].radius <= shape.radius) * 1
         + (i + 1 < len(shapes) and shapes[i + 1].radius < shape.radius) * 1
         for i, shape in enumerate(shapes)
     ]
-    for _ in range(_SERIES_SWEEPS):
+    for _ in range(_CHAIN_SWEEPS):
         total = sum(resistances)
         joints = [
             (first * sum(resistances[i:]) + last * sum(resistances[:i])) / total
             for i in range(1, len(shapes))
         ]
         pressures = [first, *joints, last]
-        passages = [Passage(shape, gas, *pressures[i : i + 2]) for i, shape in enumerate(shapes)]
+        passages = [shape.passage(gas, *pressures[i : i + 2]) for i, shape in enumerate(shapes)]
         whole = [1 / passage.conductance for passage in passages]
         reliefs = [
             smaller(ends / (passage.aperture * (1 + _SAMPSON * passage.mean_delta)), resistance)
             for ends, passage, resistance in zip(wide_ends, passages, whole, strict=True)
         ]
         steps = [w - relief - old for w, relief, old in zip(whole, reliefs, resistances, strict=True)]
-        resistances = [old + _SERIES_DAMPING * step for old, step in zip(resistances, steps, strict=True)]
+        resistances = [old + _CHAIN_DAMPING * step for old, step in zip(resistances, steps, strict=True)]
         change = sum(map(np.abs, steps)) / total
-        if not any_of(change > _SERIES_TOLERANCE):
+        if not any_of(change > _CHAIN_TOLERANCE):
             break
     # The sweeps can circle the step between the form and its rough stand-in, at the domain's edge.
-    return Series(passages, pressures, resistances, reliefs, unsettled=change > _SERIES_ACCEPTED)
+    return Chain(passages, pressures, resistances, reliefs, unsettled=change > _CHAIN_ACCEPTED)

@@ -7,26 +7,55 @@ A state that the model does not cover raises DomainError, or gives NaN with outs
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Literal
+from functools import cache
+from typing import NamedTuple, NotRequired, TypedDict, Unpack
 
 import numpy as np
 
-from equations.si.elementwise import element, larger, where
+from equations.si.call import Call, Outside, in_si, one_of
+from equations.si.elementwise import Given, Shaped, Values, element, larger, where
 from equations.si.estimate import Estimate
-from equations.si.inputs import si_batch
-from equations.si.vacuum.conductance import Series, Shape
-from equations.si.vacuum.tube_problem import Problem
+from equations.si.vacuum.conductance import Chain, Cylinder, Shape, TubePassage, knudsen_number
+from equations.si.vacuum.solving import LineCall
 
-ROOM_TEMPERATURE = 293.15
 MOLECULAR_KNUDSEN = 0.5
 VISCOUS_KNUDSEN = 0.01
 
-_REGIMES = np.array(["viscous", "transitional", "molecular"], dtype=object)
+_REGIMES = ("viscous", "transitional", "molecular", "refused")
 _LN_RADII = (np.log(1e-9), np.log(50.0))
 _LN_DROPS = (np.log(1e-25), np.log(1e8))
 _LN_RATIOS = (-40.0, 40.0)
 
-Refusal = Literal["raise", "nan"]
+
+class Conditions(TypedDict):
+    """Every method's keywords. Unless given, T is 293.15 K, the level 0.95, and a refusal raises."""
+
+    gas: str
+    T: NotRequired[Given]
+    level: NotRequired[float]
+    outside: NotRequired[Outside]
+
+
+class Reduced(NamedTuple):
+    """A tube's state as the inputs of `flow_rate`, and its Knudsen number."""
+
+    p: Shaped
+    l: Shaped
+    delta: Shaped
+    knudsen: Shaped
+
+
+@dataclass(frozen=True)
+class Pump:
+    """A pump of constant `speed`, in m³/s."""
+
+    speed: Given
+
+    def inlet_pressure(self, throughput: Given) -> Shaped:
+        """The pressure at which it takes this throughput."""
+        call = Call("", {"pump_speed": self.speed, "throughput": throughput}, may_be_zero=["throughput"])
+        call.reasons()
+        return call.shaped(call.values["throughput"] / call.values["pump_speed"], "P")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,10 +69,11 @@ class Flow:
     mass_flow: Estimate
     throughput: Estimate
     conductance: Estimate
-    knudsen: Any
-    reynolds: Any
-    regime: Any
-    joint_pressures: tuple[Any, ...]
+    knudsen: Shaped
+    reynolds: Shaped
+    regime: Shaped
+    joint_pressures: tuple[Shaped, ...]
+    reason: Shaped
 
 
 class Line:
@@ -58,7 +88,7 @@ class Line:
                 # Two tubes of one bore are one tube, for which the kinetic data needs no joint.
                 if self.shapes and np.allclose(self.shapes[-1].radius, radius, rtol=1e-9, atol=0):
                     length = np.add(length, self.shapes.pop().length)
-                self.shapes.append(Shape(length, radius))
+                self.shapes.append(Cylinder(length, radius))
         if not self.shapes:
             raise ValueError("a line needs at least one tube")
 
@@ -69,181 +99,165 @@ class Line:
         return " + ".join(f"Tube(length={length}, radius={radius})" for length, radius in self.shapes)
 
     @np.errstate(all="ignore")
-    def flow(
-        self,
-        *,
-        gas: str,
-        P1: Any,
-        P2: Any,
-        T: Any = ROOM_TEMPERATURE,
-        level: float = 0.95,
-        outside: Refusal = "raise",
-    ) -> Flow:
+    def flow(self, *, P1: Given, P2: Given, **conditions: Unpack[Conditions]) -> Flow:
         """The flow between the pressures in the vessels at the two ends. Either may be the higher, or 0."""
-        problem = Problem(self.shapes, gas, {"P1": P1, "P2": P2, "T": T}, level, outside)
-        P1, P2 = problem.values["P1"], problem.values["P2"]
-        series = problem.series(P1, P2)
-        problem.check(series)
-        conductances = [series.conductance * factor for factor in (1.0, *problem.factors(series))]
-        drop, density = P1 - P2, 2 / problem.state.speed**2
-        knudsen, reynolds, resistance = series.passages[0].knudsen, series.passages[0].reynolds, 0.0
-        for passage, own in zip(series.passages, series.resistances, strict=True):
-            knudsen = where(own > resistance, passage.knudsen, knudsen)
+        call = LineCall(self.shapes, {"P1": P1, "P2": P2}, **conditions)
+        P1, P2 = call.values["P1"], call.values["P2"]
+        chain = call.chain(P1, P2)
+        call.check(chain)
+        conductances = [chain.conductance * factor for factor in (1.0, *call.factors(chain))]
+        drop, density = P1 - P2, 2 / call.state.speed**2
+        knudsen, reynolds, resistance = knudsen_number(chain.passages[0]), chain.passages[0].reynolds, 0.0
+        for passage, own in zip(chain.passages, chain.resistances, strict=True):
+            knudsen = where(own > resistance, knudsen_number(passage), knudsen)
             reynolds, resistance = larger(reynolds, passage.reynolds), larger(resistance, own)
-        regime = _REGIMES[1 * (knudsen >= VISCOUS_KNUDSEN) + (knudsen > MOLECULAR_KNUDSEN)]
+        regime, reason = 1 * (knudsen >= VISCOUS_KNUDSEN) + (knudsen > MOLECULAR_KNUDSEN), call.reasons()
         return Flow(
-            mass_flow=problem.estimate("mass_flow", "kg/s", *(c * (drop * density) for c in conductances)),
-            throughput=problem.estimate("throughput", "Pa·m³/s", *(c * drop for c in conductances)),
-            conductance=problem.estimate("conductance", "m³/s", *conductances),
-            knudsen=problem.shaped(knudsen, "knudsen"),
-            reynolds=problem.shaped(reynolds, "reynolds"),
-            regime=problem.shaped(regime, "regime", missing="refused"),
-            joint_pressures=tuple(problem.shaped(P, "pressure") for P in series.pressures[1:-1]),
+            mass_flow=call.estimate(
+                "mass_flow", "kg/s", (c * (drop * density) for c in conductances), reason
+            ),
+            throughput=call.estimate("throughput", "Pa·m³/s", (c * drop for c in conductances), reason),
+            conductance=call.estimate("conductance", "m³/s", conductances, reason),
+            knudsen=call.shaped(knudsen, "knudsen"),
+            reynolds=call.shaped(reynolds, "reynolds"),
+            regime=call.labelled(regime, _REGIMES, "regime"),
+            joint_pressures=tuple(call.shaped(P, "pressure") for P in chain.pressures[1:-1]),
+            reason=reason,
         )
 
     @np.errstate(all="ignore")
     def upstream_pressure(
         self,
         *,
-        gas: str,
-        P2: Any,
-        throughput: Any = None,
-        mass_flow: Any = None,
-        T: Any = ROOM_TEMPERATURE,
-        level: float = 0.95,
-        outside: Refusal = "raise",
+        P2: Given,
+        throughput: Given = None,
+        mass_flow: Given = None,
+        **conditions: Unpack[Conditions],
     ) -> Estimate:
         """The pressure P1 that drives this throughput or mass flow to P2."""
-        given = _one_of(throughput=throughput, mass_flow=mass_flow)
-        problem = Problem(self.shapes, gas, {"P2": P2, "T": T, **given}, level, outside)
-        P2, flow = problem.values["P2"], problem.throughput()
+        given = one_of(throughput=throughput, mass_flow=mass_flow)
+        call = LineCall(self.shapes, {"P2": P2, **given}, **conditions)
+        P2, flow = call.values["P2"], call.throughput()
 
-        def trial(ln_drop: Any) -> tuple[Series, Any]:
-            return problem.series(P2 + np.exp(ln_drop), P2), flow / np.exp(ln_drop)
+        def trial(ln_drop: Values) -> tuple[Chain, Values]:
+            return call.chain(P2 + np.exp(ln_drop), P2), flow / np.exp(ln_drop)
 
-        roots = problem.solve(trial, _LN_DROPS, lambda _: "no upstream pressure gives this flow")
-        return problem.estimate("P1", "Pa", *(P2 + np.exp(x) for x in roots))
+        roots = call.solve(trial, _LN_DROPS, lambda _: "no upstream pressure gives this flow")
+        return call.estimate("P1", "Pa", (P2 + np.exp(x) for x in roots))
 
     @np.errstate(all="ignore")
     def downstream_pressure(
         self,
         *,
-        gas: str,
-        P1: Any,
-        throughput: Any = None,
-        mass_flow: Any = None,
-        T: Any = ROOM_TEMPERATURE,
-        level: float = 0.95,
-        outside: Refusal = "raise",
+        P1: Given,
+        throughput: Given = None,
+        mass_flow: Given = None,
+        **conditions: Unpack[Conditions],
     ) -> Estimate:
         """The pressure P2 that draws this flow from P1. Near choking the band reaches down to 0."""
-        given = _one_of(throughput=throughput, mass_flow=mass_flow)
-        problem = Problem(self.shapes, gas, {"P1": P1, "T": T, **given}, level, outside)
-        P1, flow = problem.values["P1"], problem.throughput()
+        given = one_of(throughput=throughput, mass_flow=mass_flow)
+        call = LineCall(self.shapes, {"P1": P1, **given}, **conditions)
+        P1, flow = call.values["P1"], call.throughput()
+
+        choked = cache(lambda: P1 * call.chain(P1, 0 * P1).conductance)
 
         def unreachable(i: int) -> str:
-            most = element(P1 * problem.series(P1, 0 * P1).conductance, i)
+            most = element(choked(), i)
             return (
                 f"from P1 = {element(P1, i):.4g} Pa at most {most:.4g} Pa·m³/s can flow, even into a perfect "
                 f"vacuum; the flow asked for is {element(flow, i):.4g} Pa·m³/s"
             )
 
-        problem.refuse(P1 == 0, unreachable)
-        roots = problem.solve(
-            lambda x: (problem.series(P1, P1 * _share(-x)), flow / (P1 * _share(x))), _LN_RATIOS, unreachable
+        call.refuse(P1 == 0, unreachable)
+        roots = call.solve(
+            lambda x: (call.chain(P1, P1 * _share(-x)), flow / (P1 * _share(x))), _LN_RATIOS, unreachable
         )
-        return problem.estimate("P2", "Pa", *(P1 * _share(-x) for x in roots))
+        return call.estimate("P2", "Pa", (P1 * _share(-x) for x in roots))
 
     @np.errstate(all="ignore")
-    def effective_speed(
-        self,
-        *,
-        gas: str,
-        pump_speed: Any,
-        P1: Any,
-        T: Any = ROOM_TEMPERATURE,
-        level: float = 0.95,
-        outside: Refusal = "raise",
-    ) -> Estimate:
+    def effective_speed(self, *, pump_speed: Given, P1: Given, **conditions: Unpack[Conditions]) -> Estimate:
         """The pumping speed left at a chamber at P1, when a pump of this speed stands at end 2."""
-        problem = Problem(self.shapes, gas, {"pump_speed": pump_speed, "P1": P1, "T": T}, level, outside)
-        P1, speed = problem.values["P1"], problem.values["pump_speed"]
+        call = LineCall(self.shapes, {"pump_speed": pump_speed, "P1": P1}, **conditions)
+        P1, speed = call.values["P1"], call.values["pump_speed"]
         # x is ln(pump speed / conductance), which sets the pressure at the pump.
-        roots = problem.solve(
-            lambda x: (problem.series(P1, P1 * _share(-x)), speed * np.exp(-x)),
+        roots = call.solve(
+            lambda x: (call.chain(P1, P1 * _share(-x)), speed * np.exp(-x)),
             _LN_RATIOS,
             lambda _: "the pump's speed and the line's conductance are too far apart",
         )
-        return problem.estimate("effective_speed", "m³/s", *(speed * _share(-x) for x in roots))
+        return call.estimate("effective_speed", "m³/s", (speed * _share(-x) for x in roots))
 
 
 class Tube(Line):
     """A circular tube of this length and inner radius or diameter, in metres. Length 0 is an orifice."""
 
-    def __init__(self, *, length: Any, radius: Any = None, diameter: Any = None) -> None:
-        si_batch({"length": length, **_one_of(radius=radius, diameter=diameter)}, may_be_zero=["length"])
-        self.length = length
+    def __init__(self, *, length: Given, radius: Given = None, diameter: Given = None) -> None:
+        sizes = {"length": length, **one_of(radius=radius, diameter=diameter)}
+        Call("", sizes, may_be_zero=["length"]).reasons()
+        self.length, radius, diameter = map(
+            in_si, ("length", "radius", "diameter"), (length, radius, diameter)
+        )
         self.radius = np.divide(diameter, 2) if radius is None else radius
         self.diameter = np.multiply(self.radius, 2)
-        self.shapes = [Shape(self.length, self.radius)]
+        self.shapes = [Cylinder(self.length, self.radius)]
+
+    @np.errstate(all="ignore")
+    def reduced(self, *, P1: Given, P2: Given, **conditions: Unpack[Conditions]) -> Reduced:
+        """The state in reduced units, whether or not `flow` covers it."""
+        call = LineCall(self.shapes, {"P1": P1, "P2": P2}, **conditions)
+        passage = TubePassage(call.shapes[0], call.state, call.values["P1"], call.values["P2"])
+        call.reasons()
+        return Reduced(
+            *map(call.shaped, (passage.p, passage.l, passage.delta, knudsen_number(passage)), Reduced._fields)
+        )
 
     @staticmethod
     @np.errstate(all="ignore")
     def diameter_for(
         *,
-        length: Any,
-        gas: str,
-        P1: Any,
-        P2: Any = None,
-        throughput: Any = None,
-        mass_flow: Any = None,
-        conductance: Any = None,
-        pump_speed: Any = None,
-        effective_speed: Any = None,
-        T: Any = ROOM_TEMPERATURE,
-        level: float = 0.95,
-        outside: Refusal = "raise",
+        length: Given,
+        P1: Given,
+        P2: Given = None,
+        throughput: Given = None,
+        mass_flow: Given = None,
+        conductance: Given = None,
+        pump_speed: Given = None,
+        effective_speed: Given = None,
+        **conditions: Unpack[Conditions],
     ) -> Estimate:
         """The inner diameter that gives a throughput, mass flow or conductance between P1 and P2.
 
         Or, without P2, the one that leaves `effective_speed` of a pump's `pump_speed` at a chamber at P1.
         """
-        goal = _one_of(
+        goal = one_of(
             throughput=throughput,
             mass_flow=mass_flow,
             conductance=conductance,
             effective_speed=effective_speed,
         )
-        far_end = _one_of(P2=P2, pump_speed=pump_speed)
+        far_end = one_of(P2=P2, pump_speed=pump_speed)
         if (pump_speed is None) != (effective_speed is None):
             raise TypeError("pump_speed and effective_speed go together")
-        problem = Problem([], gas, {"length": length, "P1": P1, "T": T, **far_end, **goal}, level, outside)
-        values, P1 = problem.values, problem.values["P1"]
+        call = LineCall([], {"length": length, "P1": P1, **far_end, **goal}, **conditions)
+        values, P1 = call.values, call.values["P1"]
         if pump_speed is not None:
             kept = values["effective_speed"] / values["pump_speed"]
-            problem.refuse(kept >= 1, lambda _: "the effective speed must be below the pump's own")
+            call.refuse(kept >= 1, lambda _: "the effective speed must be below the pump's own")
             P2, needed = kept * P1, values["effective_speed"] / (1 - kept)
         elif conductance is not None:
             P2, needed = values["P2"], values["conductance"]
         else:
             P2 = values["P2"]
-            problem.refuse(P1 <= P2, lambda _: "P1 must be above P2 for gas to flow from end 1 to end 2")
-            needed = problem.throughput() / (P1 - P2)
-        roots = problem.solve(
-            lambda x: (problem.series(P1, P2, [Shape(values["length"], np.exp(x))]), needed),
+            call.refuse(P1 <= P2, lambda _: "P1 must be above P2 for gas to flow from end 1 to end 2")
+            needed = call.throughput() / (P1 - P2)
+        roots = call.solve(
+            lambda x: (call.chain(P1, P2, [Cylinder(values["length"], np.exp(x))]), needed),
             _LN_RADII,
             lambda _: "no diameter between 2 nm and 100 m gives this flow",
         )
-        return problem.estimate("diameter", "m", *(2 * np.exp(x) for x in roots))
+        return call.estimate("diameter", "m", (2 * np.exp(x) for x in roots))
 
 
-def _share(x: Any) -> Any:
+def _share(x: Values) -> Values:
     """Maps all numbers onto 0 to 1, so that a solver resolves pressure ratios near either end."""
     return 1 / (1 + np.exp(-x))
-
-
-def _one_of(**alternatives: Any) -> dict[str, Any]:
-    given = {name: value for name, value in alternatives.items() if value is not None}
-    if len(given) != 1:
-        raise TypeError(f"give exactly one of {', '.join(alternatives)}")
-    return given

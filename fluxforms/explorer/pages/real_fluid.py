@@ -8,7 +8,7 @@ import numpy as np
 import streamlit as st
 
 from equations.model.tree import Floats
-from equations.si.fluid import Fluid, FluidEstimate
+from equations.si.fluid import PROPERTIES, Fluid, FluidEstimate
 from fluxforms.explorer import curves, widgets
 from fluxforms.explorer.charts import Axis, Series, plot
 from fluxforms.quantities import convert
@@ -16,9 +16,7 @@ from fluxforms.quantities import convert
 _FIRST_FLUID = "n-hexane"
 # Each of Fluid's methods, with its title and the unit that it is shown in.
 _PROPERTIES = {
-    "diffusion": ("Self-diffusion", "m²/s"),
-    "viscosity": ("Viscosity", "mPa·s"),
-    "thermal_conductivity": ("Thermal conductivity", "W/(m·K)"),
+    name: (each.title.capitalize(), each.unit.replace("Pa·s", "mPa·s")) for name, each in PROPERTIES.items()
 }
 _PHASES = ("liquid", "gas", "supercritical")
 _PRESSURES = (1e3, 1e9)

@@ -8,8 +8,7 @@ import streamlit as st
 
 from equations import catalog
 from equations.model.tree import Floats
-from equations.si.gas import COMMON_GASES, MAX_PRESSURE, find_gas
-from equations.si.vacuum.conductance import Passage
+from equations.si.vacuum.gas import COMMON_GASES, MAX_PRESSURE
 from equations.si.vacuum.tube import MOLECULAR_KNUDSEN, VISCOUS_KNUDSEN, Flow, Tube
 from fluxforms.explorer import curves, flow_field, widgets
 from fluxforms.explorer.charts import Axis, Series, plot
@@ -66,8 +65,8 @@ def _charts(tube: Tube, conditions: Mapping[str, Any], flow: Flow | None, agains
     if lower < 0:
         return {}
     ratio = lower / upstream if upstream else 1.0
-    at_one_pascal = Passage(tube.shapes[0], find_gas(gas).at(T), 1.0, ratio)
-    p, l, delta_per_pascal = at_one_pascal.state
+    at_one_pascal = tube.reduced(gas=gas, T=T, P1=1.0, P2=ratio, outside="nan")
+    p, l, delta_per_pascal = at_one_pascal.p, at_one_pascal.l, at_one_pascal.delta
     if not np.isfinite(delta_per_pascal):
         return {}
 

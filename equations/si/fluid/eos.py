@@ -4,20 +4,19 @@ import math
 import threading
 from abc import ABC, abstractmethod
 from functools import cached_property, lru_cache
-from typing import Any
 
 import numpy as np
 
-from equations.si.fluid.constants import Constants
+from equations.si.elementwise import Values
+from equations.si.fluid.constants import GAS_CONSTANT, Constants
 from equations.si.fluid.handbook import curve_of
-from equations.si.gas import GAS_CONSTANT
+from equations.si.fluid.properties import CORRELATED, PROPERTIES
 
 # A measured or rounded density may fall this far inside the two-phase region and still mean one phase.
 _SATURATION_SLACK = 0.01
-_REFERENCE_KEYS = {"viscosity": "BibTeX-VISCOSITY", "thermal_conductivity": "BibTeX-CONDUCTIVITY"}
 
 
-class States(ABC):
+class EquationOfState(ABC):
     """`at_pressure`, `at_density` and `saturated` return the pressure and the molar density."""
 
     source: str
@@ -28,7 +27,8 @@ class States(ABC):
     critical_density: float
 
     def __init__(self, constants: Constants) -> None:
-        self.constants = constants
+        self.constants, self.molar_mass = constants, constants.molar_mass
+        self.composition = {constants.name: 1.0}
 
     @abstractmethod
     def at_pressure(self, T: float, P: float) -> tuple[float, float]: ...
@@ -42,7 +42,7 @@ class States(ABC):
     @abstractmethod
     def _heat_capacities(self, T: np.ndarray) -> list[float]: ...
 
-    def melting_T(self, P: Any) -> Any:
+    def melting_T(self, P: Values) -> Values:
         """Simon's law with the constants of a typical molecular solid."""
         return self.constants.melting_T * (1 + P / 5e8) ** 0.42
 
@@ -54,7 +54,7 @@ class States(ABC):
         """The reference correlation's value at the state that this thread last asked for, or NaN."""
         raise ValueError(f"{self.constants.name} has no reference correlation for {quantity}")
 
-    def internal_heat(self, T: Any) -> Any:
+    def internal_heat(self, T: Values) -> Values:
         """The heat capacity of rotation and vibration, over R."""
         return np.interp(T, *self._internal_heat_table)
 
@@ -86,7 +86,7 @@ class _PerThread(threading.local):
         self.state = CoolProp.AbstractState("HEOS", name)
 
 
-class CoolPropStates(States):
+class CoolPropEquation(EquationOfState):
     def __init__(self, constants: Constants) -> None:
         import CoolProp
 
@@ -97,7 +97,10 @@ class CoolPropStates(States):
         self._stiffness = CoolProp.iP, CoolProp.iDmolar, CoolProp.iT
         state = self._own.state
         self.source = "CoolProp"
-        self._references = {name: str(state.fluid_param_string(key)) for name, key in _REFERENCE_KEYS.items()}
+        self._references = {
+            name: str(state.fluid_param_string(f"BibTeX-{PROPERTIES[name].coolprop.upper()}"))
+            for name in CORRELATED
+        }
         self.coldest, self.trusted_pressure = state.Tmin(), state.pmax()
         # The equations of state are made to extrapolate, and many stop at states that users go beyond.
         self.hottest = max(1.5 * state.Tmax(), min(1000.0, 8 * constants.Tc))
@@ -147,7 +150,7 @@ class CoolPropStates(States):
         state.update(self._QT, quality, max(T, self.coldest))
         return state.p(), state.rhomolar()
 
-    def melting_T(self, P: Any) -> Any:
+    def melting_T(self, P: Values) -> Values:
         return super().melting_T(P) if self._melting_line is None else np.interp(P, *self._melting_line)
 
     def _tabulate_melting(self) -> tuple[np.ndarray, np.ndarray] | None:
@@ -168,9 +171,8 @@ class CoolPropStates(States):
         return self._references.get(quantity, "")
 
     def read(self, quantity: str) -> float:
-        state = self._own.state
         try:
-            value: float = state.viscosity() if quantity == "viscosity" else state.conductivity()
+            value: float = getattr(self._own.state, PROPERTIES[quantity].coolprop)()
         except ValueError:  # Its corresponding-states models do not always converge.
             return math.nan
         return value if 0 < value < math.inf else math.nan
@@ -183,7 +185,7 @@ class CoolPropStates(States):
         return capacities
 
 
-class CorrelatedStates(States):
+class CorrelatedEquation(EquationOfState):
     """A density curve with COSTALD's compression for the liquid, and a second virial for the gas."""
 
     _HOTTEST_LIQUID = 0.93
@@ -259,5 +261,5 @@ class CorrelatedStates(States):
 
 
 @lru_cache(maxsize=1024)
-def states_of(constants: Constants) -> States:
-    return CoolPropStates(constants) if constants.coolprop else CorrelatedStates(constants)
+def eos_of(constants: Constants) -> EquationOfState:
+    return CoolPropEquation(constants) if constants.coolprop else CorrelatedEquation(constants)

@@ -1,44 +1,29 @@
 """The viscosity and heat-capacity ratio of a dilute gas, and the pressure up to which it is ideal.
 
 Each gas is a short table against temperature, made from CoolProp. Those of the common gases are stored in
-gases.json, since CoolProp takes seconds to load; `python -m equations.si.gas` writes that file again.
+gases.json, since CoolProp takes seconds to load; `python -m equations.si.vacuum.gas` writes that file again.
 """
 
 import json
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from equations.si.elementwise import where
-from equations.si.substances import AIR, Substance, find_substance
+from equations.si.elementwise import Values, where
+from equations.si.fluid.constants import GAS_CONSTANT, Constants
+from equations.si.fluid.library import find_entry
 
-GAS_CONSTANT = 8.314462618
 MAX_PRESSURE = 1e6  # Above it the viscosity is no longer that of the dilute gas.
 MAX_NON_IDEALITY = 0.03
 
-COMMON_GASES = {
-    "air": "air",
-    "nitrogen": "N2",
-    "oxygen": "O2",
-    "hydrogen": "H2",
-    "deuterium": "D2",
-    "helium": "He",
-    "neon": "Ne",
-    "argon": "Ar",
-    "krypton": "Kr",
-    "xenon": "Xe",
-    "water": "H2O",
-    "carbon dioxide": "CO2",
-    "carbon monoxide": "CO",
-    "methane": "CH4",
-    "ammonia": "NH3",
-    "sulfur hexafluoride": "SF6",
-}
+COMMON_GASES = (
+    *("air", "nitrogen", "oxygen", "hydrogen", "deuterium", "helium", "neon", "argon", "krypton", "xenon"),
+    *("water", "carbon dioxide", "carbon monoxide", "methane", "ammonia", "sulfur hexafluoride"),
+)
 _STORED = Path(__file__).with_name("gases.json")
-_VERSION = 1
 _NODES = 64
 _HOTTEST = 1500.0
 # Judged for technical surfaces, from which light gases rebound more often like from a mirror.
@@ -51,11 +36,11 @@ class GasState(NamedTuple):
     `wall_gain` is what specular reflection may add to the molecular flow through a long tube.
     """
 
-    speed: Any
-    viscosity: Any
-    gamma: Any
-    non_ideality: Any
-    max_pressure: Any
+    speed: Values
+    viscosity: Values
+    gamma: Values
+    non_ideality: Values
+    max_pressure: Values
     wall_gain: float
 
 
@@ -73,7 +58,7 @@ class Gas:
     ln_non_ideality: list[float]
     ln_max_pressure: list[float]
 
-    def at(self, T: Any) -> GasState:
+    def at(self, T: Values) -> GasState:
         """The properties at temperatures in kelvin; NaN outside the table."""
         position = np.log(T / self.coldest) * ((_NODES - 1) / np.log(self.hottest / self.coldest))
         position = where((self.coldest <= T) & (self.hottest >= T), position, np.nan)
@@ -97,33 +82,23 @@ def _columns(gas: Gas) -> list[tuple[np.ndarray, np.ndarray]]:
 
 def find_gas(name: str) -> Gas:
     """Air, or a pure gas by name, formula or CAS number."""
-    if isinstance(name, str) and (gas := _stored().get(name.strip().lower())):
-        return gas
-    substance = find_substance(name, known=COMMON_GASES)
-    return _stored().get(substance.name) or tabulate(substance)
+    constants = find_entry(name).constants
+    return _stored().get(constants.name) or tabulate(constants)
 
 
 @cache
 def _stored() -> dict[str, Gas]:
-    content = json.loads(_STORED.read_bytes())
-    if content["version"] != _VERSION:
-        raise ValueError(f"{_STORED} has format version {content['version']}; this release reads {_VERSION}")
-    gases = {fields["name"]: Gas(**fields) for fields in content["gases"]}
-    return gases | {formula.lower(): gases[name] for name, formula in COMMON_GASES.items()}
+    return {fields["name"]: Gas(**fields) for fields in json.loads(_STORED.read_bytes())["gases"]}
 
 
 @cache
-def tabulate(substance: Substance) -> Gas:
+def tabulate(substance: Constants) -> Gas:
     """The table of one gas. Where CoolProp has no viscosity, the DIPPR fit in `chemicals` gives it."""
     import CoolProp
 
-    try:
-        state = CoolProp.AbstractState("HEOS", "Air" if substance == AIR else substance.cas)
-    except ValueError:
-        raise ValueError(
-            f"there are no gas properties for {substance.name}; use air or a fluid that CoolProp knows, "
-            f"such as {', '.join(list(COMMON_GASES.values())[1:])}"
-        ) from None
+    if not substance.coolprop:
+        raise ValueError(f"there are no gas properties for {substance.name}; use a fluid that CoolProp knows")
+    state = CoolProp.AbstractState("HEOS", substance.coolprop)
     coldest, hottest, fit = state.Tmin(), min(state.Tmax(), _HOTTEST), None
     if not state.fluid_param_string("BibTeX-VISCOSITY"):
         from chemicals.dippr import EQ102
@@ -155,9 +130,9 @@ def tabulate(substance: Substance) -> Gas:
 
 
 def write_common_gases() -> None:
-    gases = ",\n".join(json.dumps(vars(tabulate(find_substance(name)))) for name in COMMON_GASES)
+    gases = ",\n".join(json.dumps(vars(tabulate(find_entry(name).constants))) for name in COMMON_GASES)
     source = "Computed with CoolProp and chemicals (both MIT); DIPPR fits from Perry's Handbook, 8th edition"
-    _STORED.write_text(f'{{"version": {_VERSION}, "source": "{source}", "gases": [\n{gases}\n]}}\n')
+    _STORED.write_text(f'{{"source": "{source}", "gases": [\n{gases}\n]}}\n')
 
 
 if __name__ == "__main__":
