@@ -1,7 +1,6 @@
 """An equation as it is stored: form, coefficients, domain, band and provenance in one JSON file."""
 
 import json
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,11 +9,10 @@ from typing import Any, Self
 from equations.model import tree
 from equations.model.band import Band
 from equations.model.domain import Domain
+from equations.model.files import FileFormat, write_whole
 from equations.model.form import Form
 
-FORMAT = "fluxforms equation"
-VERSION = 1
-MAX_BYTES = 2_000_000
+FORMAT = FileFormat("fluxforms equation", version=1, noun="an equation record", max_bytes=2_000_000)
 
 
 @dataclass(frozen=True)
@@ -59,8 +57,7 @@ class Record:
 
     def to_json(self) -> dict[str, Any]:
         return {
-            "format": FORMAT,
-            "version": VERSION,
+            **FORMAT.header,
             "name": self.name,
             "title": self.title,
             "source": self.source,
@@ -74,11 +71,7 @@ class Record:
         }
 
     @classmethod
-    def from_json(cls, fields: Any) -> Self:
-        if not isinstance(fields, dict) or fields.get("format") != FORMAT:
-            raise ValueError(f'it lacks "format": "{FORMAT}"')
-        if fields["version"] != VERSION:
-            raise ValueError(f"its format version is {fields['version']!r:.20}; this release reads {VERSION}")
+    def from_json(cls, fields: Mapping[str, Any]) -> Self:
         form = Form.from_json(fields["form"])
         return cls(
             name=fields["name"],
@@ -101,24 +94,7 @@ class Record:
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        try:
-            if path.stat().st_size > MAX_BYTES:
-                raise ValueError(f"it is larger than {MAX_BYTES:,} bytes")
-            return cls.from_json(json.loads(path.read_bytes()))
-        except KeyError as error:
-            raise ValueError(f"{path} is not an equation record: it lacks {error}") from error
-        except (ValueError, TypeError, AttributeError, OverflowError, RecursionError) as error:
-            raise ValueError(f"{path} is not an equation record: {error}") from error
-
-
-def write_whole(path: Path, text: str) -> None:
-    """Write the file whole or not at all."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        partial.write_bytes(text.encode())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+        return FORMAT.read(path, cls.from_json)
 
 
 def _layout(value: Any, indent: str) -> str:

@@ -1,11 +1,8 @@
-"""From what users pass (numbers, lists, arrays, Series) to float arrays, and back."""
+"""From what users pass (numbers, lists, arrays, tables, quantities) to flat float arrays, and back."""
 
 import math
-import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -13,33 +10,11 @@ import numpy as np
 from equations.model.form import Variable
 from equations.model.tree import Floats
 from equations.runtime import dispatch
+from equations.runtime.labels import Labelled, label_at, labelled, paired
+from equations.runtime.units import as_floats
 
 dispatch.REAL.update((np.float64, np.float32, np.int64, np.int32))
 _FLOAT = np.dtype(np.float64)
-
-
-def _is_series(given: object) -> bool:
-    pandas = sys.modules.get("pandas")
-    return pandas is not None and isinstance(given, pandas.Series)
-
-
-def as_floats(name: str, given: Any) -> Floats:
-    """`given` as float64, with missing entries as NaN. Text is refused even where it spells a number."""
-    if _is_series(given) and given.dtype.kind in "iuf":
-        return given.to_numpy(dtype=np.float64, na_value=np.nan)
-    if isinstance(given, np.ndarray) and hasattr(given, "mask") and given.dtype.kind in "iuf":
-        return np.ma.filled(given.astype(np.float64), np.nan)
-    try:
-        array = np.asarray(given)
-    except ValueError as error:
-        raise TypeError(
-            f"{name} must be a number or an array of numbers, but its rows differ in length"
-        ) from error
-    if array.dtype.kind not in "iuf":
-        for item in np.asarray(given, dtype=object).flat:
-            if isinstance(item, bool | np.timedelta64) or not isinstance(item, Real | Decimal):
-                raise TypeError(f"{name} must be a real number or an array of them, but holds {item!r:.60}")
-    return array.astype(np.float64, copy=False)
 
 
 def choice_indices(variable: Variable, given: Any) -> Floats:
@@ -56,11 +31,14 @@ class Batch:
     values: dict[str, Any]
     shape: tuple[int, ...]
     size: int
-    index: Any
+    labels: Labelled | None = None
 
     @classmethod
-    def of(cls, inputs: Sequence[Variable], arguments: Sequence[Any]) -> "Batch":
-        return cls._of_plain(inputs, arguments) or cls._of_any(inputs, arguments)
+    def of(
+        cls, inputs: Sequence[Variable], arguments: Sequence[Any], units: Mapping[str, str] = {}
+    ) -> "Batch":
+        """`units` has the unit of each input that is not a pure number, to which a quantity is converted."""
+        return cls._of_plain(inputs, arguments) or cls._of_any(inputs, arguments, units)
 
     @classmethod
     def _of_plain(cls, inputs: Sequence[Variable], arguments: Sequence[Any]) -> "Batch | None":
@@ -85,27 +63,27 @@ class Batch:
         if len(shapes) > 1:
             return None
         shape = shapes.pop() if shapes else ()
-        return cls(values, shape, math.prod(shape), None)
+        return cls(values, shape, math.prod(shape))
 
     @classmethod
-    def _of_any(cls, inputs: Sequence[Variable], arguments: Sequence[Any]) -> "Batch":
+    def _of_any(
+        cls, inputs: Sequence[Variable], arguments: Sequence[Any], units: Mapping[str, str]
+    ) -> "Batch":
+        given = {variable.name: argument for variable, argument in zip(inputs, arguments, strict=True)}
         arrays = {
-            variable.name: choice_indices(variable, given)
-            if variable.choices
-            else as_floats(variable.name, given)
-            for variable, given in zip(inputs, arguments, strict=True)
+            v.name: choice_indices(v, x) if v.choices else as_floats(v.name, x, units.get(v.name, ""))
+            for v, x in zip(inputs, arguments, strict=True)
         }
+        arrays, labels = paired(given, arrays)
         try:
             together = np.broadcast(*arrays.values())
         except ValueError as error:
             shapes = ", ".join(f"{name} {array.shape}" for name, array in arrays.items())
             raise ValueError(f"the inputs' shapes do not broadcast: {shapes}") from error
-        indexes = [given.index for given in arguments if _is_series(given)]
-        if not all(index.equals(indexes[0]) for index in indexes[1:]):
-            raise ValueError("the Series have different indexes: align them first")
         values = {name: _flat(array, together.shape) for name, array in arrays.items()}
-        keeps_index = indexes and together.shape == (len(indexes[0]),)
-        return cls(values, together.shape, together.size, indexes[0] if keeps_index else None)
+        # A plain array may add axes, which the labels then do not describe.
+        keeps_labels = labels is not None and labels.shape == together.shape
+        return cls(values, together.shape, together.size, labels if keeps_labels else None)
 
     def rows(self, selection: Any) -> dict[str, Floats]:
         """The chosen points, with an array for every input."""
@@ -117,7 +95,7 @@ class Batch:
             return ""
         first = int(np.argmax(refused))
         index = tuple(map(int, np.unravel_index(first, self.shape)))
-        label = "" if self.index is None else f", label {self.index[first]}"
+        label = "" if self.labels is None else f", label {label_at(self.labels, index)}"
         return (
             f" ({np.count_nonzero(refused):,} of {self.size:,} points {fate};"
             f" this is the first, at index {index[0] if len(index) == 1 else index}{label})"
@@ -125,8 +103,8 @@ class Batch:
 
     def shaped(self, flat: Any, name: str) -> Any:
         """A result per point in the form that the inputs came in."""
-        if self.index is not None:
-            return sys.modules["pandas"].Series(flat, index=self.index, name=name, copy=False)
+        if self.labels is not None:
+            return labelled(flat.reshape(self.shape), self.labels, name)
         return flat.reshape(self.shape) if self.shape else flat.item()
 
 
