@@ -20,6 +20,20 @@ Outside: TypeAlias = Literal["raise", "nan"]
 Reason: TypeAlias = Callable[[int], str]
 """Why the state at a flat index is refused."""
 
+# What a quantity is converted to.
+_UNITS = {
+    "T": "K",
+    "mass_density": "kg/m**3",
+    "molar_density": "mol/m**3",
+    "diffusion": "m**2/s",
+    "viscosity": "Pa*s",
+    "thermal_conductivity": "W/(m*K)",
+    "throughput": "Pa*m**3/s",
+    "mass_flow": "kg/s",
+    **dict.fromkeys(("P", "P1", "P2"), "Pa"),
+    **dict.fromkeys(("width", "length", "radius", "diameter"), "m"),
+    **dict.fromkeys(("conductance", "pump_speed", "effective_speed"), "m**3/s"),
+}
 _variable = cache(Variable)
 
 
@@ -55,7 +69,8 @@ class Call:
             self._take(given, may_be_zero)
 
     def _take(self, given: Mapping[str, Given], may_be_zero: Collection[str]) -> None:
-        batch = Batch.of([*map(_variable, given)], [in_si(name, x) for name, x in given.items()])
+        arguments = [x.value if isinstance(x, Estimate) else x for x in given.values()]
+        batch = Batch.of([*map(_variable, given)], arguments, _UNITS)
         if batch.shape:
             self._batch, self.size, self.refused = batch, batch.size, np.zeros(batch.size, dtype=bool)
         for name, x in batch.values.items():
@@ -132,14 +147,11 @@ class Call:
         return DomainError(f"{self.subject}: {reason}" if self.subject else reason)
 
 
-def in_si(name: str, given: Given) -> Given:
-    """An input without its band."""
-    if isinstance(given, Estimate):
-        return given.value
-    # numpy would drop the unit of a pint or astropy quantity and keep its number.
-    if hasattr(given, "units") or hasattr(given, "unit"):
-        raise TypeError(f"{name} must be a plain number or array in SI units, not {given!r:.60}")
-    return given
+def checked(name: str, given: Given, may_be_zero: bool = False) -> Shaped:
+    """One input in its SI unit, with its labels."""
+    call = Call("", {name: given}, may_be_zero=[name] * may_be_zero)
+    call.reasons()
+    return call.shaped(call.values[name], name)
 
 
 def one_of(**alternatives: Given) -> dict[str, Given]:

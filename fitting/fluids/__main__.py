@@ -10,7 +10,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from equations.model.record import write_whole
+from equations.model.atomic import write_whole
 from equations.si.fluid import library
 from equations.si.fluid.library import Entry
 from equations.si.fluid.model import Errors
@@ -83,7 +83,7 @@ def main() -> None:
             json.dumps(_rounded({"aliases": member.aliases, **entries[-1].to_json()}), ensure_ascii=False)
         )
     accuracy = report.summaries(table)
-    header = {"version": library.VERSION, "source": _SOURCE, "equations": library.fingerprints()}
+    header = {"source": _SOURCE, "equations": library.fingerprints()}
     header |= {"accuracy": accuracy, "calibration": asdict(calibration)}
     head = "".join(f"{json.dumps(key)}: {json.dumps(_rounded(value))},\n" for key, value in header.items())
     write_whole(library.PATH, "{\n" + head + '"fluids": [\n' + ",\n".join(lines) + "\n]}\n")

@@ -3,6 +3,7 @@
 import argparse
 import dataclasses
 import json
+import sys
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -79,6 +80,8 @@ class _Case:
 
 def run(args: argparse.Namespace) -> int:
     case, units = _read(args), _units(args)
+    for note in quantities.gauge_notes(args.P1, args.P2):
+        print(f"fluxforms tube: {note}", file=sys.stderr)
     if case.radii:
         _find_pressures(case, args)
     else:

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -94,6 +95,20 @@ def test_save_and_load(faster, tmp_path):
     with pytest.raises(ValueError, match="not a saved fluid"):
         fitted.save(tmp_path / "data.json")
     assert (tmp_path / "data.json").read_text() == "[1, 2]"
+
+
+@pytest.mark.parametrize("name", ["toluene", "defined", "handbook"])
+def test_fluids_saved_in_format_1_open_whole(name, tmp_path):
+    path = Path(__file__).with_name("format_1") / f"{name}.json"
+    fields, loaded = json.loads(path.read_text(encoding="utf-8")), Fluid.load(path)
+    assert (fields["version"], loaded.name) == (1, fields["constants"]["name"])
+    for quantity, rows in fields["measurements"].items():
+        T, P, _, values = np.transpose(rows)
+        found = getattr(loaded, quantity)(T=T, P=P)
+        assert "your measurements" in found.method
+        np.testing.assert_allclose(found.value, values, rtol=0.05)
+    loaded.save(tmp_path / "again.json")
+    assert json.loads((tmp_path / "again.json").read_bytes())["measurements"] == fields["measurements"]
 
 
 def test_a_saved_fluid_survives_a_change_of_the_equations(faster, tmp_path):

@@ -163,6 +163,32 @@ def test_a_series_keeps_its_index(fluid):
     assert list(d.value.index) == list(d.phase.index) == ["a", "b"]
 
 
+def test_quantities_are_converted(fluid):
+    import astropy.units as u
+    from pint import Quantity
+
+    expected = fluid("toluene").viscosity(T=298.15, P=2e7).value
+    for T, P in ((Quantity(25, "degC"), Quantity(200, "bar")), (25 * u.deg_C, 20 * u.MPa)):
+        assert fluid("toluene").viscosity(T=T, P=P).value == pytest.approx(expected)
+    assert fluid("toluene").state(T=300, mass_density=Quantity(0.87, "g/mL")).mass_density == pytest.approx(
+        870
+    )
+    with pytest.raises(TypeError, match="T must be in K"):
+        fluid("toluene").viscosity(T=Quantity(1, "bar"), P=1e5)
+
+
+def test_labelled_inputs_are_paired_by_label(fluid):
+    import xarray as xr
+
+    T = xr.DataArray([[280.0, 300.0], [320.0, 340.0]], dims=("x", "y"))
+    P = 1e5 * (T - 270)
+    found = fluid("toluene").viscosity(T=T, P=P.T)
+    assert found.value.dims == found.phase.dims == ("x", "y")
+    assert found.value[0, 1] == pytest.approx(fluid("toluene").viscosity(T=300, P=3e6).value)
+    table = fluid("toluene").viscosity(T=T.to_pandas(), P=P.to_pandas().iloc[::-1]).value
+    np.testing.assert_allclose(table, found.value)
+
+
 @settings(max_examples=150)
 @given(
     st.sampled_from(["argon", "toluene", "water", "chlorobenzene", "hydrogen", "R410A"]),

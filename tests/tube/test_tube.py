@@ -106,6 +106,7 @@ def test_refused_states_can_be_marked_instead():
     flow = ORIFICE.flow(gas="air", P1=[1, 1e5, 1], P2=0, T=[300, 300, 5], outside="nan")
     assert np.isnan(flow.conductance.high).tolist() == [False, True, True]
     assert flow.regime.tolist() == ["molecular", "refused", "refused"]
+    assert flow.reason[0] == "" and "turbulent" in flow.reason[1] and "T = 5 K" in flow.conductance.reason[2]
     P2 = ORIFICE.downstream_pressure(gas="air", P1=1, throughput=[0.005, 1], outside="nan")
     assert np.isnan(P2.value).tolist() == [False, True]
 
@@ -123,11 +124,22 @@ def test_calls_that_make_no_sense():
         Tube.diameter_for(length=1, gas="air", P1=1, pump_speed=0.01, effective_speed=0.01)
 
 
-def test_a_quantity_does_not_lose_its_unit_silently():
-    import pint
+def test_quantities_are_converted():
+    import astropy.units as u
+    from pint import Quantity
 
-    with pytest.raises(TypeError, match="plain number or array in SI units"):
-        STUB.flow(gas="air", P1=pint.Quantity(1, "mbar"), P2=0)
+    expected = STUB.flow(gas="air", P1=100, P2=0, T=298.15).mass_flow.value
+    tube = Tube(length=Quantity(2, "cm"), diameter=20 * u.mm)
+    for P1, T in ((Quantity(1, "mbar"), Quantity(25, "degC")), (1 * u.mbar, 25 * u.deg_C)):
+        assert tube.flow(gas="air", P1=P1, P2=0, T=T).mass_flow.value == pytest.approx(expected)
+    with pytest.raises(TypeError, match="P1 must be in Pa"):
+        STUB.flow(gas="air", P1=Quantity(1, "m"), P2=0)
+
+
+def test_sizes_and_pressures_are_paired_by_label():
+    radius, P1 = pd.Series({"a": 0.01, "b": 0.02}), pd.Series({"b": 5.0, "a": 1.0})
+    flow = Tube(length=0.02, radius=radius).flow(gas="He", P1=P1, P2=0)
+    assert flow.conductance.value["a"] == pytest.approx(STUB.flow(gas="He", P1=1, P2=0).conductance.value)
 
 
 def test_a_common_gas_loads_no_property_library():

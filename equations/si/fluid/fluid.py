@@ -283,7 +283,7 @@ class Fluid:
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Fluid":
         """A saved fluid. If the equations have changed since, it is fitted again to its measurements."""
-        entry, measurements, current = saved.read(Path(path))
+        entry, measurements, current = saved.FORMAT.read(Path(path), saved.parse)
         fluid = cls._of(entry, measurements)
         return fluid if current else fluid._refitted(measurements)
 

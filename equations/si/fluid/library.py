@@ -19,7 +19,6 @@ from equations.si.fluid.routes import Calibration
 from equations.si.substances import Substance, find_substance
 
 PATH = Path(__file__).with_name("parameters.json")
-VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -63,10 +62,7 @@ def fingerprints() -> dict[str, str]:
 
 @cache
 def content() -> dict[str, Json]:
-    fields: dict[str, Json] = json.loads(PATH.read_bytes())
-    if fields["version"] != VERSION:
-        raise ValueError(f"{PATH} has format version {fields['version']}; this release reads {VERSION}")
-    return fields
+    return dict(json.loads(PATH.read_bytes()))
 
 
 @cache

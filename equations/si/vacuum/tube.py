@@ -12,7 +12,7 @@ from typing import NamedTuple, NotRequired, TypedDict, Unpack
 
 import numpy as np
 
-from equations.si.call import Call, Outside, in_si, one_of
+from equations.si.call import Outside, checked, one_of
 from equations.si.elementwise import Given, Shaped, Values, element, larger, where
 from equations.si.estimate import Estimate
 from equations.si.vacuum.conductance import Chain, Cylinder, Shape, TubePassage, knudsen_number
@@ -53,9 +53,7 @@ class Pump:
 
     def inlet_pressure(self, throughput: Given) -> Shaped:
         """The pressure at which it takes this throughput."""
-        call = Call("", {"pump_speed": self.speed, "throughput": throughput}, may_be_zero=["throughput"])
-        call.reasons()
-        return call.shaped(call.values["throughput"] / call.values["pump_speed"], "P")
+        return checked("throughput", throughput, may_be_zero=True) / checked("pump_speed", self.speed)
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,8 +84,8 @@ class Line:
                 raise TypeError(f"a line is made of tubes, not of {tube!r:.60}")
             for length, radius in tube.shapes:
                 # Two tubes of one bore are one tube, for which the kinetic data needs no joint.
-                if self.shapes and np.allclose(self.shapes[-1].radius, radius, rtol=1e-9, atol=0):
-                    length = np.add(length, self.shapes.pop().length)
+                if self.shapes and np.all(abs(self.shapes[-1].radius / radius - 1) <= 1e-9):
+                    length = length + self.shapes.pop().length
                 self.shapes.append(Cylinder(length, radius))
         if not self.shapes:
             raise ValueError("a line needs at least one tube")
@@ -192,13 +190,10 @@ class Tube(Line):
     """A circular tube of this length and inner radius or diameter, in metres. Length 0 is an orifice."""
 
     def __init__(self, *, length: Given, radius: Given = None, diameter: Given = None) -> None:
-        sizes = {"length": length, **one_of(radius=radius, diameter=diameter)}
-        Call("", sizes, may_be_zero=["length"]).reasons()
-        self.length, radius, diameter = map(
-            in_si, ("length", "radius", "diameter"), (length, radius, diameter)
-        )
-        self.radius = np.divide(diameter, 2) if radius is None else radius
-        self.diameter = np.multiply(self.radius, 2)
+        ((name, bore),) = one_of(radius=radius, diameter=diameter).items()
+        self.length = checked("length", length, may_be_zero=True)
+        self.radius = checked(name, bore) / (2 if radius is None else 1)
+        self.diameter = 2 * self.radius
         self.shapes = [Cylinder(self.length, self.radius)]
 
     @np.errstate(all="ignore")

@@ -11,7 +11,7 @@ from equations.model.tree import Floats
 from equations.si.fluid import PROPERTIES, Fluid, FluidEstimate
 from fluxforms.explorer import curves, widgets
 from fluxforms.explorer.charts import Axis, Series, plot
-from fluxforms.quantities import convert
+from fluxforms.quantities import convert, gauge_notes
 
 _FIRST_FLUID = "n-hexane"
 # Each of Fluid's methods, with its title and the unit that it is shown in.
@@ -43,6 +43,8 @@ def show() -> None:
         against = widgets.switch("Plot against", "against", ["T", "P"])
     with results, widgets.refusals():
         fluid, state = Fluid(name), {"T": T.read(), "P": P.read()}
+        for note in gauge_notes(P.typed):
+            st.caption(note)
         with widgets.refusals():
             _answers(fluid, state)
         left, right = st.columns([3, 2], gap="medium")

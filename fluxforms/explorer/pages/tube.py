@@ -12,7 +12,7 @@ from equations.si.vacuum.gas import COMMON_GASES, MAX_PRESSURE
 from equations.si.vacuum.tube import MOLECULAR_KNUDSEN, VISCOUS_KNUDSEN, Flow, Tube
 from fluxforms.explorer import curves, flow_field, widgets
 from fluxforms.explorer.charts import Axis, Series, plot
-from fluxforms.quantities import convert
+from fluxforms.quantities import convert, gauge_notes
 
 _DELTAS = (1e-3, 1e5)
 _ANSWERS = {"conductance": "L/s", "throughput": "mbar·L/s", "mass_flow": "g/s"}
@@ -32,6 +32,8 @@ def show() -> None:
         against = widgets.switch("Plot against", "against", ["pressure", "delta"])
     with results, widgets.refusals():
         values = {name: field.read() for name, field in fields.items()}
+        for note in gauge_notes(fields["P1"].typed, fields["P2"].typed):
+            st.caption(note)
         size = {name: values.pop(name) for name in ("length", "diameter")}
         conditions: dict[str, Any] = {"gas": gas, **values}
         tube, flow = Tube(**size), None
