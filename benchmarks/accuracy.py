@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from equations import catalog
-from equations.model.record import write_whole
+from equations.model.files import write_whole
 from fitting.defaults.data import Data, usable
 from fitting.defaults.scoring import COLUMNS, coverage, sample_of
 from fitting.metrics import metrics

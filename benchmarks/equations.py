@@ -58,7 +58,7 @@ def compare(name: str, coolprop: float) -> None:
         call_seconds, f"f({', '.join(map(repr, state))})", 20 if large else 1000, f=equation.function
     )
     first = scalar()
-    equation.compile_scalars()
+    equation.kernel.compile()
     later, ours = scalar(), best_seconds(lambda: equation(*columns), repeats=20)
     numbers = [
         equation.record.example[v.name] if v.choices else column

@@ -4,23 +4,27 @@ The functions work in reduced units; `Fluid` and `Tube` work in SI units; `catal
 """
 
 import importlib
+import os
 import sys
 from typing import TYPE_CHECKING, Any
 
-from equations import generated
-from equations.generated import *  # noqa: F403
 from equations.model.constants import ANGELIS_SCALE
-from equations.runtime.dispatch import DomainError, register_with_numba
+from equations.runtime.dispatch import DomainError
 
 if TYPE_CHECKING:
+    from equations.generated import *  # noqa: F403
     from equations.registry import catalog
     from equations.runtime.equation import Equation, load
     from equations.si.estimate import Estimate
     from equations.si.fluid import Fluid
     from equations.si.vacuum.tube import Line, Tube
 
-# Loaded on first use, so that a first scalar result waits for no library.
-_LAZY = {
+# pathlib would take longer to import than all the rest.
+_RECORDS = os.listdir(os.path.join(os.path.dirname(__file__), "records"))  # noqa: PTH118, PTH120, PTH208
+_FUNCTIONS = sorted(name.removesuffix(".json") for name in _RECORDS if name.endswith(".json"))
+
+# Loaded on first use: a first scalar result waits for no library, and the generator for none of its outputs.
+_LAZY = dict.fromkeys(_FUNCTIONS, "equations.generated") | {
     "Equation": "equations.runtime.equation",
     "load": "equations.runtime.equation",
     "catalog": "equations.registry",
@@ -31,10 +35,7 @@ _LAZY = {
 }
 
 __all__ = ["ANGELIS_SCALE", "DomainError", "Equation", "Estimate", "Fluid", "Line", "Tube", "catalog", "load"]
-__all__ += generated.__all__
-
-if "numba" in sys.modules:
-    register_with_numba()
+__all__ += _FUNCTIONS
 
 
 def __getattr__(name: str) -> Any:
@@ -46,3 +47,8 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return sorted({*globals(), *_LAZY})
+
+
+# numba runs its entry points only once. If it has done so already, ours found no equations.
+if "numba" in sys.modules:
+    importlib.import_module("equations.registry").register_with_numba()

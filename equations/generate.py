@@ -7,11 +7,10 @@ import textwrap
 from pathlib import Path
 
 from equations import forms
-from equations.export.kernel import kernel_source
+from equations.export.module import module_source
 from equations.export.reference_page import reference_page
-from equations.model.record import Record
+from equations.model.record import RECORDS, Record
 from equations.model.syntax import python_source
-from equations.registry import RECORDS
 
 GENERATED = Path(__file__).with_name("generated")
 REFERENCE = Path(__file__).parents[1] / "docs" / "reference.md"
@@ -59,7 +58,7 @@ def render() -> dict[Path, str]:
         record = Record.from_json(json.loads(path.read_bytes()) | {"name": name, "form": form.to_json()})
         records.append(record)
         files[path] = record.dumps()
-        files[GENERATED / f"{name}.py"] = kernel_source(record, name, _docstring(record))
+        files[GENERATED / f"{name}.py"] = module_source(record, name, _docstring(record))
     files[GENERATED / "__init__.py"] = (
         '"""Generated from the records. Do not edit: run `python -m equations.generate`."""\n\n'
         + "".join(f"from equations.generated.{name} import {name}\n" for name in names)
@@ -86,6 +85,7 @@ def update() -> None:
         if text is None:
             path.unlink()
         else:
+            path.parent.mkdir(exist_ok=True)
             path.write_text(text, "utf-8")
 
 

@@ -1,15 +1,12 @@
 """The shipped equations by name."""
 
 import difflib
-import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from equations import generated
-from equations.model.record import Record
-from equations.runtime.equation import Equation, load
-
-RECORDS = Path(__file__).with_name("records")
+from equations.model.record import RECORDS as RECORDS
+from equations.runtime.equation import Equation, kernel_of, load
 
 
 class Catalog(Mapping[str, Equation]):
@@ -22,8 +19,8 @@ class Catalog(Mapping[str, Equation]):
         if name not in self._loaded:
             if name not in self:
                 raise KeyError(_unknown(name))
-            module = sys.modules[f"{generated.__name__}.{name}"]
-            self._loaded[name] = Equation(Record.read(RECORDS / f"{name}.json"), vars(module))
+            function = getattr(generated, name)
+            self._loaded[name] = Equation(kernel_of(function).record, function)
         return self._loaded[name]
 
     def __contains__(self, name: object) -> bool:
@@ -46,6 +43,13 @@ def find(name_or_path: str) -> Equation:
     if name_or_path.endswith(".json") or Path(name_or_path).is_file():
         return load(name_or_path)
     raise ValueError(_unknown(name_or_path))
+
+
+def register_with_numba() -> None:
+    from equations.runtime.overloads import register
+
+    for name in generated.__all__:
+        register(getattr(generated, name))
 
 
 def _unknown(name: object) -> str:

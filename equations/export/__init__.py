@@ -1,13 +1,9 @@
 """An equation as text for other tools, with its source and its domain."""
 
-from typing import TYPE_CHECKING
-
 from equations.export.code import c_source, fortran_source, numpy_source
 from equations.export.excel import excel_text
 from equations.export.latex import latex_source
-
-if TYPE_CHECKING:
-    from equations.runtime.equation import Equation
+from equations.model.record import Record
 
 _WRITERS = {
     "latex": latex_source,
@@ -20,8 +16,8 @@ LANGUAGES = tuple(_WRITERS)
 SUFFIXES = {"latex": ".tex", "c": ".c", "fortran": ".f90", "python": ".py", "excel": ".tsv"}
 
 
-def export(equation: "Equation", language: str) -> str:
+def export(record: Record, language: str) -> str:
     """The equation in one of LANGUAGES. Exported code refuses the states that the library refuses."""
     if (key := str(language).strip().lower()) not in _WRITERS:
         raise ValueError(f"the language must be one of {', '.join(LANGUAGES)}, not {language!r}")
-    return _WRITERS[key](equation.record)
+    return _WRITERS[key](record)

@@ -2,21 +2,21 @@
 
 import textwrap
 
-from equations.export.listing import Names, checks, coefficients, comment, notes, shortened
-from equations.export.syntax import Syntax
+from equations.export.listing import Names, coefficients, comment, notes, plain, shortened
 from equations.model import tree
+from equations.model.domain import IS_SOUND, SOUND_IN_WORDS
 from equations.model.record import Record
+from equations.model.syntax import CALLS, Syntax
 from equations.model.tree import Tree
 
 _WIDTH = 100
 _GIVES_NAN = "Outside the domain the function returns NaN."
-_CALLS = {name: name + "({})" for name in tree.UNARY if name != "neg"}
 
 _C = Syntax(
-    _CALLS
+    CALLS
     | {"abs": "fabs({})", "pow": "pow({})", "min": "fmin({0}, {1})", "max": "fmax({0}, {1})"}
-    | {"where": "({0} ? {1} : {2})"},
-    infix={"or": "||"},
+    | {"where": "({0} ? {1} : {2})", "finite": "isfinite({})"},
+    infix={"and": "&&", "or": "||"},
 )
 _C_RESERVED = (
     r"auto|bool|case|char|const|default|do|double|enum|extern|false|goto|inline|int|long|register|restrict|"
@@ -27,17 +27,19 @@ _C_RESERVED = (
 )
 
 _FORTRAN = Syntax(
-    _CALLS | {"min": "min({})", "max": "max({})", "where": "merge({1}, {2}, {0})"},
-    infix={"pow": "**", "or": ".or."},
+    CALLS
+    | {"min": "min({})", "max": "max({})", "where": "merge({1}, {2}, {0})", "finite": "ieee_is_finite({})"},
+    infix={"pow": "**", "and": ".and.", "or": ".or.", "!=": "/="},
     number=lambda x: f"{x!r}_dp",
 )
 _FORTRAN_RESERVED = r"abs|sqrt|exp|log|tanh|min|max|merge|dp|real64|value|ieee_\w+"
 _FORTRAN_STATEMENT = 15_000  # Well within the standard's 255 continuation lines.
 
 _NUMPY = Syntax(
-    {name: f"np.{call}" for name, call in _CALLS.items()}
-    | {"min": "np.minimum({0}, {1})", "max": "np.maximum({0}, {1})", "where": "np.where({0}, {1}, {2})"},
-    infix={"pow": " ** ", "or": "|"},
+    {name: f"np.{call}" for name, call in CALLS.items()}
+    | {"min": "np.minimum({0}, {1})", "max": "np.maximum({0}, {1})", "where": "np.where({0}, {1}, {2})"}
+    | {"finite": "np.isfinite({})"},
+    infix={"pow": " ** ", "and": "&", "or": "|"},
     grouped_logic=True,
 )
 
@@ -64,11 +66,10 @@ def c_source(record: Record) -> str:
     function, inputs = names.fresh(record.name), [names[name] for name in record.form.input_names]
     definitions = [*coefficients(record), *_steps_and_value(record)]
     body = [
-        f"if (!({' && '.join(f'isfinite({name})' for name in inputs)})) return NAN;",
-        *(f"if (!({_C.text(condition, names)})) return NAN;" for condition, _ in checks(record.domain)),
+        *(f"if (!({_C.text(each.test, names)})) return NAN;" for each in record.domain.conditions()),
         "",
         *(f"const double {names[name]} = {_C.text(expression, names)};" for name, expression in definitions),
-        "return value >= 0.0 && isfinite(value) ? value : NAN;",
+        f"return {_C.text(IS_SOUND)} ? value : NAN;",
     ]
     lines = [
         comment(
@@ -93,7 +94,6 @@ def fortran_source(record: Record) -> str:
     for name, number in coefficients(record):
         declarations.append(f"real(dp), parameter :: {names[name]} = {_FORTRAN.text(number, names)}")
     body = ["value = ieee_value(1.0_dp, ieee_quiet_nan)"]
-    body += [f"if (.not. ieee_is_finite({name})) return" for name in inputs]
 
     def length(expression: Tree) -> int:
         return len(_FORTRAN.text(expression, names))
@@ -112,13 +112,13 @@ def fortran_source(record: Record) -> str:
         declarations.append(f"{'logical' if is_test else 'real(dp)'} :: {name}")
         body.append(f"{name} = {text(expression)}")
 
-    for condition, _ in checks(record.domain):
-        body.append(f"if (.not. ({text(condition)})) return")
+    for condition in record.domain.conditions():
+        body.append(f"if (.not. ({text(condition.test)})) return")
     for name, expression in record.form.steps:
         assign(names[name], expression)
     result = names.fresh(record.form.output.name)
     assign(result, record.form.result)
-    body.append(f"if (ieee_is_finite({result}) .and. {result} >= 0.0_dp) value = {result}")
+    body.append(f"if ({_FORTRAN.text(IS_SOUND, {'value': result})}) value = {result}")
     lines = [
         comment(notes(record, _GIVES_NAN), "!"),
         f"module {module}",
@@ -158,15 +158,14 @@ def numpy_source(record: Record) -> str:
             body.append(f"    {name} = np.vectorize(choices.get)(np.char.lower({name}), -1)")
         else:
             body.append(f"    {name} = np.asarray({name}, dtype=float)")
-            require(f"np.isfinite({name})", f"{variable.name} must be a finite number")
-    for condition, message in checks(record.domain):
-        require(_NUMPY.text(condition, names), message)
+    for condition in record.domain.conditions():
+        require(_NUMPY.text(condition.test, names), plain(condition.requirement))
     body += ["", *(f"    {names[name]} = {number!r}" for name, number in coefficients(record))]
     for name, expression in _steps_and_value(record):
         text = _NUMPY.text(expression, names)
         statement = f"    {names[name]} = {text}"
         body.append(statement if len(statement) <= _WIDTH else _wrapped(f"{names[name]} = ({text})", "    "))
-    require("np.isfinite(value) & (value >= 0)", "the result must be finite and at least 0")
+    require(_NUMPY.text(IS_SOUND), f"the result must be {SOUND_IN_WORDS}")
     lines = [
         comment(notes(record, "Outside the domain the function raises ValueError.", numbered=False), "#"),
         "import numpy as np",

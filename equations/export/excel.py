@@ -3,10 +3,11 @@
 import io
 from itertools import accumulate
 
-from equations.export.listing import checks, notes, shortened
-from equations.export.syntax import Syntax
+from equations.export.listing import notes, shortened
 from equations.model import tree
+from equations.model.domain import NOT_NEGATIVE
 from equations.model.record import Record
+from equations.model.syntax import Syntax
 from equations.model.tree import Tree
 
 MAX_FORMULA = 8192
@@ -17,8 +18,8 @@ _ROOM_FOR_CHECKS = 200
 
 _EXCEL = Syntax(
     {name: name.upper() + "({})" for name in ("abs", "sqrt", "exp", "tanh", "min", "max", "and", "or")}
-    | {"log": "LN({})", "where": "IF({})"},
-    infix={"pow": "^", "==": "="},
+    | {"log": "LN({})", "where": "IF({})", "finite": "ISNUMBER({})"},
+    infix={"pow": "^", "==": "=", "!=": "<>"},
     number=lambda x: repr(x).upper().removesuffix(".0"),
     space="",
 )
@@ -70,7 +71,7 @@ class _Row:
         self.all_given = f"COUNT({','.join(self.cells.values())})={len(self.cells)}"
         self._next_cell(record.form.output.name)
         self.formulas: list[str] = []
-        conditions = [condition for condition, _ in checks(record.domain)]
+        conditions = [condition.test for condition in record.domain.conditions()]
         while len(conditions) > _MOST_ARGUMENTS:
             conditions = [["and", *conditions[:_MOST_ARGUMENTS]], *conditions[_MOST_ARGUMENTS:]]
         self.inside: Tree = ["and", "#given", *conditions]
@@ -116,4 +117,5 @@ class _Row:
 
 
 def _guarded(inside: str, value: str) -> str:
-    return f"=IFERROR(IF(AND({inside},{value}>=0),{value},NA()),NA())"
+    """In a sheet, what is not finite is an error."""
+    return f"=IFERROR(IF(AND({inside},{_EXCEL.text(NOT_NEGATIVE, {'value': value})}),{value},NA()),NA())"

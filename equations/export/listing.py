@@ -1,10 +1,9 @@
-"""What all exports share: the notes at the top, the domain's checks, safe names and short statements."""
+"""What all exports share: the notes at the top, safe names and short statements."""
 
 import re
 import textwrap
 from collections.abc import Callable, Iterable
 
-from equations.model.domain import Domain
 from equations.model.record import Record
 from equations.model.tree import Tree
 
@@ -48,27 +47,6 @@ def coefficients(record: Record) -> list[tuple[str, float]]:
         return [part.zfill(64) if part.isdigit() else part for part in re.split("([0-9]+)", name)]
 
     return [(name, float(record.coefficients[name])) for name in sorted(record.coefficients, key=order)]
-
-
-def checks(domain: Domain) -> list[tuple[Tree, str]]:
-    """Each condition that finite inputs must meet, with a message for when they do not."""
-    conditions: list[tuple[Tree, str]] = []
-    selector = domain.selector
-    if selector:
-        known = [["==", selector.name, index] for index in range(len(selector.choices))]
-        conditions.append((["or", *known], f"{selector.name} must be one of: {', '.join(selector.choices)}"))
-    for limit in domain.limits:
-        condition: Tree = [limit.relation, limit.input, limit.bound]
-        if selector and limit.choice is not None:
-            condition = [
-                "or",
-                ["<", selector.name, limit.choice],
-                [">", selector.name, limit.choice],
-                condition,
-            ]
-        edge = f"{limit.bound:g}" if limit.is_constant else "its limit at this state"
-        conditions.append((condition, f"{limit.input} must be {limit.relation} {edge}: {limit.reason}"))
-    return [(condition, plain(message)) for condition, message in conditions]
 
 
 class Names(dict[str, str]):

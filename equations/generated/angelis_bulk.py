@@ -3,7 +3,8 @@
 from math import inf, nan, pow
 from typing import Any
 
-from equations.runtime.dispatch import MODES, REAL, Outside, evaluate
+from equations.runtime.dispatch import MODES, REAL, Outside
+from equations.runtime.kernel import Kernel
 
 
 def formula(rho: float, T: float) -> float:
@@ -12,14 +13,26 @@ def formula(rho: float, T: float) -> float:
         and rho <= 1.1
         and T >= 0.504
         and T <= 2.25
-        and rho >= 0.4635 * T - 0.2346
-        and rho <= 0.1438 * T + 0.88385
-        and rho >= -0.2731 * T + 0.6271
-        and rho <= -0.1117 * T + 1.2584
+        and 0.99999999999 * rho >= 0.4635 * T - 0.2346
+        and 1.00000000001 * rho <= 0.1438 * T + 0.88385
+        and 0.99999999999 * rho >= -0.2731 * T + 0.6271
+        and 1.00000000001 * rho <= -0.1117 * T + 1.2584
     ):
-        return nan
+        return -inf if (
+        rho >= 0.308
+        and rho <= 1.1
+        and T >= 0.504
+        and T <= 2.25
+        and 1.00000000001 * rho >= 0.4635 * T - 0.2346
+        and 0.99999999999 * rho <= 0.1438 * T + 0.88385
+        and 1.00000000001 * rho >= -0.2731 * T + 0.6271
+        and 0.99999999999 * rho <= -0.1117 * T + 1.2584
+    ) else nan
     D_printed = (48.34 * pow(T, 0.97) - 9.9) / rho - 34.12 * pow(T, 1.13)
     return 0.004888828050139821 * D_printed
+
+
+_kernel = Kernel("angelis_bulk", formula)
 
 
 def angelis_bulk(rho: Any, T: Any, outside: Outside = "raise") -> Any:
@@ -51,11 +64,11 @@ def angelis_bulk(rho: Any, T: Any, outside: Outside = "raise") -> Any:
     """
     if type(rho) in REAL and type(T) in REAL and outside in MODES:
         try:
-            value = formula(float(rho), float(T))
-            if 0.0 <= value < inf:
+            value = _kernel.formula(float(rho), float(T))
+            if value >= 0.0 and (-inf < value < inf):
                 return value
-            if outside == "nan":
+            if outside == "nan" and value != -inf:
                 return nan
         except (ArithmeticError, ValueError):
             pass
-    return evaluate("angelis_bulk", (rho, T,), outside)
+    return _kernel.evaluator.evaluate((rho, T,), outside)

@@ -3,7 +3,8 @@
 from math import inf, log, nan, pow
 from typing import Any
 
-from equations.runtime.dispatch import MODES, REAL, Outside, evaluate
+from equations.runtime.dispatch import MODES, REAL, Outside
+from equations.runtime.kernel import Kernel
 
 
 def formula(rho: float, T: float, H: float) -> float:
@@ -14,18 +15,36 @@ def formula(rho: float, T: float, H: float) -> float:
         and T <= 2.29
         and H >= 5.06
         and H <= 36.7
-        and rho >= 0.3324 * T - 0.081187
-        and rho >= -0.9299 * T + 1.3955
-        and rho <= -0.3798 * T + 1.5817
-        and rho <= 0.07992 * T + 0.87732
-        and rho >= 0.01497 * H - 0.099931
-        and rho <= -0.007145 * H + 1.1869
-        and T <= -0.08612 * H + 4.5832
-        and T >= 0.01632 * H + 0.12463
+        and 0.99999999999 * rho >= 0.3324 * T - 0.081187
+        and 0.99999999999 * rho >= -0.9299 * T + 1.3955
+        and 1.00000000001 * rho <= -0.3798 * T + 1.5817
+        and 1.00000000001 * rho <= 0.07992 * T + 0.87732
+        and 0.99999999999 * rho >= 0.01497 * H - 0.099931
+        and 1.00000000001 * rho <= -0.007145 * H + 1.1869
+        and 1.00000000001 * T <= -0.08612 * H + 4.5832
+        and 0.99999999999 * T >= 0.01632 * H + 0.12463
     ):
-        return nan
+        return -inf if (
+        rho >= 0.308
+        and rho <= 0.996
+        and T >= 0.57
+        and T <= 2.29
+        and H >= 5.06
+        and H <= 36.7
+        and 1.00000000001 * rho >= 0.3324 * T - 0.081187
+        and 1.00000000001 * rho >= -0.9299 * T + 1.3955
+        and 0.99999999999 * rho <= -0.3798 * T + 1.5817
+        and 0.99999999999 * rho <= 0.07992 * T + 0.87732
+        and 1.00000000001 * rho >= 0.01497 * H - 0.099931
+        and 0.99999999999 * rho <= -0.007145 * H + 1.1869
+        and 0.99999999999 * T <= -0.08612 * H + 4.5832
+        and 1.00000000001 * T >= 0.01632 * H + 0.12463
+    ) else nan
     D_printed = 11.04 + pow(rho, -0.77) * (62.8 * pow(T, 0.53) + 2.29 * pow(T, 0.98) * log(H)) - 78.81 * pow(T, 0.35)
     return 0.004888828050139821 * D_printed
+
+
+_kernel = Kernel("angelis_confined", formula)
 
 
 def angelis_confined(rho: Any, T: Any, H: Any, outside: Outside = "raise") -> Any:
@@ -63,11 +82,11 @@ def angelis_confined(rho: Any, T: Any, H: Any, outside: Outside = "raise") -> An
     """
     if type(rho) in REAL and type(T) in REAL and type(H) in REAL and outside in MODES:
         try:
-            value = formula(float(rho), float(T), float(H))
-            if 0.0 <= value < inf:
+            value = _kernel.formula(float(rho), float(T), float(H))
+            if value >= 0.0 and (-inf < value < inf):
                 return value
-            if outside == "nan":
+            if outside == "nan" and value != -inf:
                 return nan
         except (ArithmeticError, ValueError):
             pass
-    return evaluate("angelis_confined", (rho, T, H,), outside)
+    return _kernel.evaluator.evaluate((rho, T, H,), outside)

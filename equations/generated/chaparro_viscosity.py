@@ -1,17 +1,13 @@
 """Generated from the record and the form of chaparro_viscosity. Do not edit: run `python -m equations.generate`."""
 
-from itertools import count
 from math import exp, inf, log, nan, pow, sqrt, tanh
 from typing import Any
 
-from equations.runtime.dispatch import MODES, REAL, Outside, compile_scalars, evaluate
-
-_calls_left = count(2407, -1).__next__
+from equations.runtime.dispatch import MODES, REAL, Outside
+from equations.runtime.kernel import Kernel
 
 
 def formula(rho: float, T: float, lambda_r: float) -> float:
-    if not _calls_left():
-        compile_scalars("chaparro_viscosity")
     if not (
         rho >= 0.0
         and rho <= 1.2
@@ -19,11 +15,21 @@ def formula(rho: float, T: float, lambda_r: float) -> float:
         and T <= 10.0
         and lambda_r >= 7.0
         and lambda_r <= 34.0
-        and T >= 0.6123 - 0.00502 * (12.0 / lambda_r) + 0.07394 * (12.0 / lambda_r) ** 2
-        and rho <= exp(-0.1833 + 0.05046 * (12.0 / lambda_r) + 0.01487 * log(T) + 0.2007 * (12.0 / lambda_r * log(T)) + 0.004016 * log(T) ** 2)
-        and T >= (0.7136 + 0.3318 * (12.0 / lambda_r) + 0.2317 * (12.0 / lambda_r) ** 2) * (1.0 - 1.25 * max(exp(-2.823 + 1.321 * log(log(0.33 / min(max(rho, 1e-09), 0.32967))) + 0.09121 * (12.0 / lambda_r)), exp(0.2065 + 2.439 * log(max(rho - 0.33, 1e-09)) + 0.6348 * (12.0 / lambda_r))))
+        and 0.99999999999 * T >= 0.6123 - 0.00502 * (12.0 / lambda_r) + 0.07394 * (12.0 / lambda_r) ** 2
+        and 1.00000000001 * rho <= exp(-0.1833 + 0.05046 * (12.0 / lambda_r) + 0.01487 * log(T) + 0.2007 * (12.0 / lambda_r * log(T)) + 0.004016 * log(T) ** 2)
+        and 0.99999999999 * T >= (0.7136 + 0.3318 * (12.0 / lambda_r) + 0.2317 * (12.0 / lambda_r) ** 2) * (1.0 - 1.25 * max(exp(-2.823 + 1.321 * log(log(0.33 / min(max(rho, 1e-09), 0.32967))) + 0.09121 * (12.0 / lambda_r)), exp(0.2065 + 2.439 * log(max(rho - 0.33, 1e-09)) + 0.6348 * (12.0 / lambda_r))))
     ):
-        return nan
+        return -inf if (
+        rho >= 0.0
+        and rho <= 1.2
+        and T >= 0.61
+        and T <= 10.0
+        and lambda_r >= 7.0
+        and lambda_r <= 34.0
+        and 1.00000000001 * T >= 0.6123 - 0.00502 * (12.0 / lambda_r) + 0.07394 * (12.0 / lambda_r) ** 2
+        and 0.99999999999 * rho <= exp(-0.1833 + 0.05046 * (12.0 / lambda_r) + 0.01487 * log(T) + 0.2007 * (12.0 / lambda_r * log(T)) + 0.004016 * log(T) ** 2)
+        and 1.00000000001 * T >= (0.7136 + 0.3318 * (12.0 / lambda_r) + 0.2317 * (12.0 / lambda_r) ** 2) * (1.0 - 1.25 * max(exp(-2.823 + 1.321 * log(log(0.33 / min(max(rho, 1e-09), 0.32967))) + 0.09121 * (12.0 / lambda_r)), exp(0.2065 + 2.439 * log(max(rho - 0.33, 1e-09)) + 0.6348 * (12.0 / lambda_r))))
+    ) else nan
     alpha = lambda_r * pow(0.16666666666666666 * lambda_r, 6.0 / (lambda_r - 6.0)) * (0.3333333333333333 - 1.0 / (lambda_r - 3.0)) / (lambda_r - 6.0)
     beta = 1.0 / T
     s = sqrt(T)
@@ -195,6 +201,9 @@ def formula(rho: float, T: float, lambda_r: float) -> float:
     return 0.3125 * s * exp(V_residual) / (1.7724538509055159 * Omega_V)
 
 
+_kernel = Kernel("chaparro_viscosity", formula, calls_before_compiling=2407)
+
+
 def chaparro_viscosity(rho: Any, T: Any, lambda_r: Any = 12, outside: Outside = "raise") -> Any:
     """Viscosity of the Mie fluid by a neural network.
 
@@ -226,11 +235,11 @@ def chaparro_viscosity(rho: Any, T: Any, lambda_r: Any = 12, outside: Outside = 
     """
     if type(rho) in REAL and type(T) in REAL and type(lambda_r) in REAL and outside in MODES:
         try:
-            value = formula(float(rho), float(T), float(lambda_r))
-            if 0.0 <= value < inf:
+            value = _kernel.formula(float(rho), float(T), float(lambda_r))
+            if value >= 0.0 and (-inf < value < inf):
                 return value
-            if outside == "nan":
+            if outside == "nan" and value != -inf:
                 return nan
         except (ArithmeticError, ValueError):
             pass
-    return evaluate("chaparro_viscosity", (rho, T, lambda_r,), outside)
+    return _kernel.evaluator.evaluate((rho, T, lambda_r,), outside)

@@ -3,7 +3,8 @@
 from math import inf, nan, sqrt
 from typing import Any
 
-from equations.runtime.dispatch import MODES, REAL, Outside, evaluate
+from equations.runtime.dispatch import MODES, REAL, Outside
+from equations.runtime.kernel import Kernel
 
 
 def formula(rho: float, T: float) -> float:
@@ -12,12 +13,23 @@ def formula(rho: float, T: float) -> float:
         and rho <= 1.53
         and T >= 0.548
         and T <= 10.0
-        and rho <= 0.08986 * T + 0.94075
-        and rho <= -0.1081 * T + 2.4025
-        and T >= min(1.25, 0.5 + 15.0 * rho, 2.2 - 2.1 * rho)
+        and 1.00000000001 * rho <= 0.08986 * T + 0.94075
+        and 1.00000000001 * rho <= -0.1081 * T + 2.4025
+        and 0.99999999999 * T >= min(1.25, 0.5 + 15.0 * rho, 2.2 - 2.1 * rho)
     ):
-        return nan
+        return -inf if (
+        rho > 0.0
+        and rho <= 1.53
+        and T >= 0.548
+        and T <= 10.0
+        and 0.99999999999 * rho <= 0.08986 * T + 0.94075
+        and 0.99999999999 * rho <= -0.1081 * T + 2.4025
+        and 1.00000000001 * T >= min(1.25, 0.5 + 15.0 * rho, 2.2 - 2.1 * rho)
+    ) else nan
     return 0.375 * sqrt(T) / (1.7724538509055159 * rho)
+
+
+_kernel = Kernel("chapman_enskog", formula)
 
 
 def chapman_enskog(rho: Any, T: Any, outside: Outside = "raise") -> Any:
@@ -47,11 +59,11 @@ def chapman_enskog(rho: Any, T: Any, outside: Outside = "raise") -> Any:
     """
     if type(rho) in REAL and type(T) in REAL and outside in MODES:
         try:
-            value = formula(float(rho), float(T))
-            if 0.0 <= value < inf:
+            value = _kernel.formula(float(rho), float(T))
+            if value >= 0.0 and (-inf < value < inf):
                 return value
-            if outside == "nan":
+            if outside == "nan" and value != -inf:
                 return nan
         except (ArithmeticError, ValueError):
             pass
-    return evaluate("chapman_enskog", (rho, T,), outside)
+    return _kernel.evaluator.evaluate((rho, T,), outside)

@@ -1,17 +1,13 @@
 """Generated from the record and the form of diffusion_bulk. Do not edit: run `python -m equations.generate`."""
 
-from itertools import count
 from math import exp, inf, log, nan, sqrt
 from typing import Any
 
-from equations.runtime.dispatch import MODES, REAL, Outside, compile_scalars, evaluate
-
-_calls_left = count(58823, -1).__next__
+from equations.runtime.dispatch import MODES, REAL, Outside
+from equations.runtime.kernel import Kernel
 
 
 def formula(rho: float, T: float, lambda_r: float) -> float:
-    if not _calls_left():
-        compile_scalars("diffusion_bulk")
     if not (
         rho > 0.0
         and lambda_r >= 7.0
@@ -19,12 +15,23 @@ def formula(rho: float, T: float, lambda_r: float) -> float:
         and T >= 0.3
         and T <= 400.0
         and rho <= 2.2
-        and T >= ((0.7392 + (2.7492 + 41.886 / lambda_r) / lambda_r) * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
+        and 0.99999999999 * T >= ((0.7392 + (2.7492 + 41.886 / lambda_r) / lambda_r) * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
         and rho <= (0.6 if T > 10.0 else 2.2)
-        and rho <= 1.0079846083111428 * exp((0.083911 + 6.6135 / lambda_r) / lambda_r + (0.016574 + 2.0357 / lambda_r) * log(T))
+        and 1.00000000001 * rho <= 1.0079846083111428 * exp((0.083911 + 6.6135 / lambda_r) / lambda_r + (0.016574 + 2.0357 / lambda_r) * log(T))
         and T >= (0.5 if rho > 0.02 else 0.3)
     ):
-        return nan
+        return -inf if (
+        rho > 0.0
+        and lambda_r >= 7.0
+        and lambda_r <= 34.0
+        and T >= 0.3
+        and T <= 400.0
+        and rho <= 2.2
+        and 1.00000000001 * T >= ((0.7392 + (2.7492 + 41.886 / lambda_r) / lambda_r) * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
+        and rho <= (0.6 if T > 10.0 else 2.2)
+        and 0.99999999999 * rho <= 1.0079846083111428 * exp((0.083911 + 6.6135 / lambda_r) / lambda_r + (0.016574 + 2.0357 / lambda_r) * log(T))
+        and T >= (0.5 if rho > 0.02 else 0.3)
+    ) else nan
     s = sqrt(T)
     x = 1.0 / (1.0 + s)
     z = log(x)
@@ -37,19 +44,26 @@ def formula(rho: float, T: float, lambda_r: float) -> float:
 
 
 def at_defaults(rho: float, T: float) -> float:
-    if not _calls_left():
-        compile_scalars("diffusion_bulk")
     if not (
         rho > 0.0
         and T >= 0.3
         and T <= 400.0
         and rho <= 2.2
-        and T >= (1.259175 * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
+        and 0.99999999999 * T >= (1.259175 * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
         and rho <= (0.6 if T > 10.0 else 2.2)
-        and rho <= 1.0079846083111428 * exp(0.05291966666666666 + 0.18621566666666667 * log(T))
+        and 1.00000000001 * rho <= 1.0079846083111428 * exp(0.05291966666666666 + 0.18621566666666667 * log(T))
         and T >= (0.5 if rho > 0.02 else 0.3)
     ):
-        return nan
+        return -inf if (
+        rho > 0.0
+        and T >= 0.3
+        and T <= 400.0
+        and rho <= 2.2
+        and 1.00000000001 * T >= (1.259175 * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
+        and rho <= (0.6 if T > 10.0 else 2.2)
+        and 0.99999999999 * rho <= 1.0079846083111428 * exp(0.05291966666666666 + 0.18621566666666667 * log(T))
+        and T >= (0.5 if rho > 0.02 else 0.3)
+    ) else nan
     s = sqrt(T)
     x = 1.0 / (1.0 + s)
     z = log(x)
@@ -58,6 +72,9 @@ def at_defaults(rho: float, T: float) -> float:
     u = 1.0 / s
     A = phi * (-4.039408896287516 + phi * (34.46103069947265 + phi * (-305.7755365173304 + phi * (1756.8669010756437 + phi * (-7447.791547335311 + phi * (20191.2047447258 + phi * (-32852.537085914475 + phi * (29392.481477393245 - 11243.027544548146 * phi))))))) + u * (9.242709832347792 + phi * (-53.444868851490455 + phi * (412.5496742602665 + phi * (-839.5767825101389 + phi * (627.5809909292275 - 55.47049794635787 * phi)))) + u * (-23.05110735644268 + phi * (2.5779065234275076 + phi * (-510.09010601401286 + phi * (1426.214442496668 + phi * (-1605.3735515517114 + 651.0314333647138 * phi)))) + u * (52.85348655496168 + phi * (96.78172918451335 - 80.20561393046653 * phi) + u * (-63.74306940636821 + phi * (-28.98787739038969 + 28.03780716244031 * phi) + u * (32.79525287176293 - 6.236192505614844 * u))))))
     return 0.375 * s * exp(A) / (1.7724538509055159 * Omega_D * rho)
+
+
+_kernel = Kernel("diffusion_bulk", formula, at_defaults, calls_before_compiling=58823)
 
 
 def diffusion_bulk(rho: Any, T: Any, lambda_r: Any = 12, outside: Outside = "raise") -> Any:
@@ -91,11 +108,11 @@ def diffusion_bulk(rho: Any, T: Any, lambda_r: Any = 12, outside: Outside = "rai
     """
     if type(rho) in REAL and type(T) in REAL and type(lambda_r) in REAL and outside in MODES:
         try:
-            value = at_defaults(float(rho), float(T)) if lambda_r == 12 else formula(float(rho), float(T), float(lambda_r))
-            if 0.0 <= value < inf:
+            value = _kernel.at_defaults(float(rho), float(T)) if lambda_r == 12 else _kernel.formula(float(rho), float(T), float(lambda_r))
+            if value >= 0.0 and (-inf < value < inf):
                 return value
-            if outside == "nan":
+            if outside == "nan" and value != -inf:
                 return nan
         except (ArithmeticError, ValueError):
             pass
-    return evaluate("diffusion_bulk", (rho, T, lambda_r,), outside)
+    return _kernel.evaluator.evaluate((rho, T, lambda_r,), outside)

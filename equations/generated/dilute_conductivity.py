@@ -1,17 +1,13 @@
 """Generated from the record and the form of dilute_conductivity. Do not edit: run `python -m equations.generate`."""
 
-from itertools import count
 from math import exp, inf, log, nan, sqrt
 from typing import Any
 
-from equations.runtime.dispatch import MODES, REAL, Outside, compile_scalars, evaluate
-
-_calls_left = count(172413, -1).__next__
+from equations.runtime.dispatch import MODES, REAL, Outside
+from equations.runtime.kernel import Kernel
 
 
 def formula(T: float, lambda_r: float) -> float:
-    if not _calls_left():
-        compile_scalars("dilute_conductivity")
     if not (
         T >= 0.3
         and T <= 400.0
@@ -28,8 +24,6 @@ def formula(T: float, lambda_r: float) -> float:
 
 
 def at_defaults(T: float) -> float:
-    if not _calls_left():
-        compile_scalars("dilute_conductivity")
     if not (
         T >= 0.3
         and T <= 400.0
@@ -40,6 +34,9 @@ def at_defaults(T: float) -> float:
     z = log(x)
     Omega_K = exp(-0.42075581872227336 + x * (6.280060867599537 + x * (-50.14806072196137 + x * (270.52126873490135 + x * (-894.2753876932088 + x * (1738.8035078734424 + x * (-1739.5659878476642 + 682.2383748064345 * x)))))) + z * 0.18139998263468013)
     return 1.171875 * s / (1.7724538509055159 * Omega_K)
+
+
+_kernel = Kernel("dilute_conductivity", formula, at_defaults, calls_before_compiling=172413)
 
 
 def dilute_conductivity(T: Any, lambda_r: Any = 12, outside: Outside = "raise") -> Any:
@@ -75,11 +72,11 @@ def dilute_conductivity(T: Any, lambda_r: Any = 12, outside: Outside = "raise") 
     """
     if type(T) in REAL and type(lambda_r) in REAL and outside in MODES:
         try:
-            value = at_defaults(float(T)) if lambda_r == 12 else formula(float(T), float(lambda_r))
-            if 0.0 <= value < inf:
+            value = _kernel.at_defaults(float(T)) if lambda_r == 12 else _kernel.formula(float(T), float(lambda_r))
+            if value >= 0.0 and (-inf < value < inf):
                 return value
-            if outside == "nan":
+            if outside == "nan" and value != -inf:
                 return nan
         except (ArithmeticError, ValueError):
             pass
-    return evaluate("dilute_conductivity", (T, lambda_r,), outside)
+    return _kernel.evaluator.evaluate((T, lambda_r,), outside)

@@ -1,19 +1,15 @@
 """Generated from the record and the form of dilute_diffusion. Do not edit: run `python -m equations.generate`."""
 
-from itertools import count
 from math import exp, inf, log, nan, sqrt
 from typing import Any
 
-from equations.runtime.dispatch import MODES, REAL, Outside, compile_scalars, evaluate
-
-_calls_left = count(170940, -1).__next__
+from equations.runtime.dispatch import MODES, REAL, Outside
+from equations.runtime.kernel import Kernel
 
 
 def formula(rho: float, T: float, lambda_r: float) -> float:
-    if not _calls_left():
-        compile_scalars("dilute_diffusion")
     if not (
-        rho < inf
+        (-inf < rho < inf)
         and rho > 0.0
         and T >= 0.3
         and T <= 400.0
@@ -30,10 +26,8 @@ def formula(rho: float, T: float, lambda_r: float) -> float:
 
 
 def at_defaults(rho: float, T: float) -> float:
-    if not _calls_left():
-        compile_scalars("dilute_diffusion")
     if not (
-        rho < inf
+        (-inf < rho < inf)
         and rho > 0.0
         and T >= 0.3
         and T <= 400.0
@@ -44,6 +38,9 @@ def at_defaults(rho: float, T: float) -> float:
     z = log(x)
     Omega_D = exp(-0.2441802274696376 + x * (3.430929035505146 + x * (-26.015752349401915 + x * (139.69478566849065 + x * (-457.6000296485654 + x * (892.0369044935736 + x * (-883.6278674027221 + 337.86382318081945 * x)))))) + z * 0.250104951566519)
     return 0.375 * s / (1.7724538509055159 * Omega_D * rho)
+
+
+_kernel = Kernel("dilute_diffusion", formula, at_defaults, calls_before_compiling=170940)
 
 
 def dilute_diffusion(rho: Any, T: Any, lambda_r: Any = 12, outside: Outside = "raise") -> Any:
@@ -81,11 +78,11 @@ def dilute_diffusion(rho: Any, T: Any, lambda_r: Any = 12, outside: Outside = "r
     """
     if type(rho) in REAL and type(T) in REAL and type(lambda_r) in REAL and outside in MODES:
         try:
-            value = at_defaults(float(rho), float(T)) if lambda_r == 12 else formula(float(rho), float(T), float(lambda_r))
-            if 0.0 <= value < inf:
+            value = _kernel.at_defaults(float(rho), float(T)) if lambda_r == 12 else _kernel.formula(float(rho), float(T), float(lambda_r))
+            if value >= 0.0 and (-inf < value < inf):
                 return value
-            if outside == "nan":
+            if outside == "nan" and value != -inf:
                 return nan
         except (ArithmeticError, ValueError):
             pass
-    return evaluate("dilute_diffusion", (rho, T, lambda_r,), outside)
+    return _kernel.evaluator.evaluate((rho, T, lambda_r,), outside)

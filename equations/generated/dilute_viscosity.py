@@ -1,17 +1,13 @@
 """Generated from the record and the form of dilute_viscosity. Do not edit: run `python -m equations.generate`."""
 
-from itertools import count
 from math import exp, inf, log, nan, sqrt
 from typing import Any
 
-from equations.runtime.dispatch import MODES, REAL, Outside, compile_scalars, evaluate
-
-_calls_left = count(172413, -1).__next__
+from equations.runtime.dispatch import MODES, REAL, Outside
+from equations.runtime.kernel import Kernel
 
 
 def formula(T: float, lambda_r: float) -> float:
-    if not _calls_left():
-        compile_scalars("dilute_viscosity")
     if not (
         T >= 0.3
         and T <= 400.0
@@ -28,8 +24,6 @@ def formula(T: float, lambda_r: float) -> float:
 
 
 def at_defaults(T: float) -> float:
-    if not _calls_left():
-        compile_scalars("dilute_viscosity")
     if not (
         T >= 0.3
         and T <= 400.0
@@ -40,6 +34,9 @@ def at_defaults(T: float) -> float:
     z = log(x)
     Omega_V = exp(-0.4700424093687574 + x * (6.804964776391915 + x * (-54.50500086555148 + x * (294.31255237652925 + x * (-972.0618210220119 + x * (1882.9770289461367 + x * (-1878.6977113165333 + 736.5202650258409 * x)))))) + z * 0.16960587960301834)
     return 0.3125 * s / (1.7724538509055159 * Omega_V)
+
+
+_kernel = Kernel("dilute_viscosity", formula, at_defaults, calls_before_compiling=172413)
 
 
 def dilute_viscosity(T: Any, lambda_r: Any = 12, outside: Outside = "raise") -> Any:
@@ -75,11 +72,11 @@ def dilute_viscosity(T: Any, lambda_r: Any = 12, outside: Outside = "raise") -> 
     """
     if type(T) in REAL and type(lambda_r) in REAL and outside in MODES:
         try:
-            value = at_defaults(float(T)) if lambda_r == 12 else formula(float(T), float(lambda_r))
-            if 0.0 <= value < inf:
+            value = _kernel.at_defaults(float(T)) if lambda_r == 12 else _kernel.formula(float(T), float(lambda_r))
+            if value >= 0.0 and (-inf < value < inf):
                 return value
-            if outside == "nan":
+            if outside == "nan" and value != -inf:
                 return nan
         except (ArithmeticError, ValueError):
             pass
-    return evaluate("dilute_viscosity", (T, lambda_r,), outside)
+    return _kernel.evaluator.evaluate((T, lambda_r,), outside)

@@ -1,32 +1,41 @@
 """Generated from the record and the form of finite_size_correction. Do not edit: run `python -m equations.generate`."""
 
-from itertools import count
 from math import exp, inf, log, nan, pow, sqrt
 from typing import Any
 
-from equations.runtime.dispatch import MODES, REAL, Outside, compile_scalars, evaluate
-
-_calls_left = count(35971, -1).__next__
+from equations.runtime.dispatch import MODES, REAL, Outside
+from equations.runtime.kernel import Kernel
 
 
 def formula(rho: float, T: float, n_particles: float, lambda_r: float) -> float:
-    if not _calls_left():
-        compile_scalars("finite_size_correction")
     if not (
-        n_particles < inf
+        (-inf < n_particles < inf)
         and rho > 0.0
         and lambda_r >= 7.0
         and lambda_r <= 34.0
         and T >= 0.3
         and T <= 400.0
         and rho <= 2.2
-        and T >= ((0.7392 + (2.7492 + 41.886 / lambda_r) / lambda_r) * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
+        and 0.99999999999 * T >= ((0.7392 + (2.7492 + 41.886 / lambda_r) / lambda_r) * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
         and rho <= (0.6 if T > 10.0 else 2.2)
-        and rho <= 1.0079846083111428 * exp((0.083911 + 6.6135 / lambda_r) / lambda_r + (0.016574 + 2.0357 / lambda_r) * log(T))
+        and 1.00000000001 * rho <= 1.0079846083111428 * exp((0.083911 + 6.6135 / lambda_r) / lambda_r + (0.016574 + 2.0357 / lambda_r) * log(T))
         and T >= (0.5 if rho > 0.02 else 0.3)
         and n_particles >= 100.0
     ):
-        return nan
+        return -inf if (
+        (-inf < n_particles < inf)
+        and rho > 0.0
+        and lambda_r >= 7.0
+        and lambda_r <= 34.0
+        and T >= 0.3
+        and T <= 400.0
+        and rho <= 2.2
+        and 1.00000000001 * T >= ((0.7392 + (2.7492 + 41.886 / lambda_r) / lambda_r) * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
+        and rho <= (0.6 if T > 10.0 else 2.2)
+        and 0.99999999999 * rho <= 1.0079846083111428 * exp((0.083911 + 6.6135 / lambda_r) / lambda_r + (0.016574 + 2.0357 / lambda_r) * log(T))
+        and T >= (0.5 if rho > 0.02 else 0.3)
+        and n_particles >= 100.0
+    ) else nan
     s = sqrt(T)
     x = 1.0 / (1.0 + s)
     z = log(x)
@@ -43,21 +52,30 @@ def formula(rho: float, T: float, n_particles: float, lambda_r: float) -> float:
 
 
 def at_defaults(rho: float, T: float, n_particles: float) -> float:
-    if not _calls_left():
-        compile_scalars("finite_size_correction")
     if not (
-        n_particles < inf
+        (-inf < n_particles < inf)
         and rho > 0.0
         and T >= 0.3
         and T <= 400.0
         and rho <= 2.2
-        and T >= (1.259175 * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
+        and 0.99999999999 * T >= (1.259175 * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
         and rho <= (0.6 if T > 10.0 else 2.2)
-        and rho <= 1.0079846083111428 * exp(0.05291966666666666 + 0.18621566666666667 * log(T))
+        and 1.00000000001 * rho <= 1.0079846083111428 * exp(0.05291966666666666 + 0.18621566666666667 * log(T))
         and T >= (0.5 if rho > 0.02 else 0.3)
         and n_particles >= 100.0
     ):
-        return nan
+        return -inf if (
+        (-inf < n_particles < inf)
+        and rho > 0.0
+        and T >= 0.3
+        and T <= 400.0
+        and rho <= 2.2
+        and 1.00000000001 * T >= (1.259175 * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
+        and rho <= (0.6 if T > 10.0 else 2.2)
+        and 0.99999999999 * rho <= 1.0079846083111428 * exp(0.05291966666666666 + 0.18621566666666667 * log(T))
+        and T >= (0.5 if rho > 0.02 else 0.3)
+        and n_particles >= 100.0
+    ) else nan
     s = sqrt(T)
     x = 1.0 / (1.0 + s)
     z = log(x)
@@ -70,6 +88,9 @@ def at_defaults(rho: float, T: float, n_particles: float) -> float:
     B = phi * (0.4850811790074092 + phi * (25.663852290999714 + phi * (-70.38165106729954 + phi * (226.0343631242282 + phi * (-394.4236563834853 + 279.9168292423976 * phi)))) + u * (-4.063111358169338 - 13.527125421292732 * phi + u * (12.37451291195884 + 6.37455844125688 * phi + u * (-8.092410018678992 + 1.4449789306287355 * u))))
     eta = 0.3125 * s * exp(B) / (1.7724538509055159 * Omega_V)
     return 1.5 * D / (n_particles - 1.0) + 0.472883 * T * pow(rho / n_particles, 0.3333333333333333) / (3.141592653589793 * (eta + D * rho))
+
+
+_kernel = Kernel("finite_size_correction", formula, at_defaults, calls_before_compiling=35971)
 
 
 def finite_size_correction(rho: Any, T: Any, n_particles: Any, lambda_r: Any = 12, outside: Outside = "raise") -> Any:
@@ -103,11 +124,11 @@ def finite_size_correction(rho: Any, T: Any, n_particles: Any, lambda_r: Any = 1
     """
     if type(rho) in REAL and type(T) in REAL and type(n_particles) in REAL and type(lambda_r) in REAL and outside in MODES:
         try:
-            value = at_defaults(float(rho), float(T), float(n_particles)) if lambda_r == 12 else formula(float(rho), float(T), float(n_particles), float(lambda_r))
-            if 0.0 <= value < inf:
+            value = _kernel.at_defaults(float(rho), float(T), float(n_particles)) if lambda_r == 12 else _kernel.formula(float(rho), float(T), float(n_particles), float(lambda_r))
+            if value >= 0.0 and (-inf < value < inf):
                 return value
-            if outside == "nan":
+            if outside == "nan" and value != -inf:
                 return nan
         except (ArithmeticError, ValueError):
             pass
-    return evaluate("finite_size_correction", (rho, T, n_particles, lambda_r,), outside)
+    return _kernel.evaluator.evaluate((rho, T, n_particles, lambda_r,), outside)

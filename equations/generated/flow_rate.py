@@ -1,17 +1,13 @@
 """Generated from the record and the form of flow_rate. Do not edit: run `python -m equations.generate`."""
 
-from itertools import count
 from math import exp, inf, log, nan, sqrt
 from typing import Any
 
-from equations.runtime.dispatch import MODES, REAL, Outside, compile_scalars, evaluate
-
-_calls_left = count(53333, -1).__next__
+from equations.runtime.dispatch import MODES, REAL, Outside
+from equations.runtime.kernel import Kernel
 
 
 def formula(p: float, l: float, delta: float) -> float:
-    if not _calls_left():
-        compile_scalars("flow_rate")
     if not (
         p >= 0.0
         and p <= 1.0
@@ -19,9 +15,17 @@ def formula(p: float, l: float, delta: float) -> float:
         and l <= 1000000000000.0
         and delta >= 0.0
         and delta <= 1000000000.0
-        and l >= (max(20.0, 0.00010869565217391305 * (delta * delta) * (1.0 - p * p) - 108.69565217391305) if delta > 1000.0 else 0.0)
+        and 0.99999999999 * l >= (max(20.0, 0.00010869565217391305 * (delta * delta) * (1.0 - p * p) - 108.69565217391305) if delta > 1000.0 else 0.0)
     ):
-        return nan
+        return -inf if (
+        p >= 0.0
+        and p <= 1.0
+        and l >= 0.0
+        and l <= 1000000000000.0
+        and delta >= 0.0
+        and delta <= 1000000000.0
+        and 1.00000000001 * l >= (max(20.0, 0.00010869565217391305 * (delta * delta) * (1.0 - p * p) - 108.69565217391305) if delta > 1000.0 else 0.0)
+    ) else nan
     m = 0.5 * delta * (1.0 + p)
     a = l / (2.0 + l)
     b = l / (30.0 + l)
@@ -40,6 +44,9 @@ def formula(p: float, l: float, delta: float) -> float:
     i = 1.0 - w
     s = W_0 * delta * w / (100.0 + W_0 * delta * w)
     return W_0 * w * exp(i * (p * (1.9211131231223262 + e * (a * -1.774455540743568 + e * -1.4697330986202404 + i * -0.9361180930747038 + k * 2.55216087919139) + i * (-1.5340447040308849 + i * 1.0478869227037044) + k * -1.5976390621068493 + a * p * 0.5307860800626887 + b * s * -0.38631242370210406) + s * (i * (a * 0.4580155895530682 + k * -0.17250151017384352) + 0.049882154852271515 * (s * s))))
+
+
+_kernel = Kernel("flow_rate", formula, calls_before_compiling=53333)
 
 
 def flow_rate(p: Any, l: Any, delta: Any, outside: Outside = "raise") -> Any:
@@ -71,11 +78,11 @@ def flow_rate(p: Any, l: Any, delta: Any, outside: Outside = "raise") -> Any:
     """
     if type(p) in REAL and type(l) in REAL and type(delta) in REAL and outside in MODES:
         try:
-            value = formula(float(p), float(l), float(delta))
-            if 0.0 <= value < inf:
+            value = _kernel.formula(float(p), float(l), float(delta))
+            if value >= 0.0 and (-inf < value < inf):
                 return value
-            if outside == "nan":
+            if outside == "nan" and value != -inf:
                 return nan
         except (ArithmeticError, ValueError):
             pass
-    return evaluate("flow_rate", (p, l, delta,), outside)
+    return _kernel.evaluator.evaluate((p, l, delta,), outside)

@@ -3,7 +3,8 @@
 from math import exp, inf, nan, pow
 from typing import Any
 
-from equations.runtime.dispatch import MODES, REAL, Outside, evaluate
+from equations.runtime.dispatch import MODES, REAL, Outside
+from equations.runtime.kernel import Kernel
 
 
 def formula(p: float, l: float, delta: float) -> float:
@@ -18,6 +19,9 @@ def formula(p: float, l: float, delta: float) -> float:
         return nan
     x = 0.01 * delta
     return (1.0 - p) * (1.0 + (1.0 - pow(0.00137 + 0.0352 * l, x)) * (l + pow(22.4, p) + 4.95 * pow(0.0107, x) + l * p) / (1.81 + pow(0.226, l))) * (1.04 - exp(-(1.73 / (0.667 + l))))
+
+
+_kernel = Kernel("sofos", formula)
 
 
 def sofos(p: Any, l: Any, delta: Any, outside: Outside = "raise") -> Any:
@@ -48,11 +52,11 @@ def sofos(p: Any, l: Any, delta: Any, outside: Outside = "raise") -> Any:
     """
     if type(p) in REAL and type(l) in REAL and type(delta) in REAL and outside in MODES:
         try:
-            value = formula(float(p), float(l), float(delta))
-            if 0.0 <= value < inf:
+            value = _kernel.formula(float(p), float(l), float(delta))
+            if value >= 0.0 and (-inf < value < inf):
                 return value
-            if outside == "nan":
+            if outside == "nan" and value != -inf:
                 return nan
         except (ArithmeticError, ValueError):
             pass
-    return evaluate("sofos", (p, l, delta,), outside)
+    return _kernel.evaluator.evaluate((p, l, delta,), outside)

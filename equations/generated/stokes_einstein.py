@@ -3,20 +3,24 @@
 from math import inf, nan
 from typing import Any
 
-from equations.runtime.dispatch import MODES, REAL, Outside, evaluate
+from equations.runtime.dispatch import MODES, REAL, Outside
+from equations.runtime.kernel import Kernel
 
 
 def formula(T: float, eta: float, radius: float) -> float:
     if not (
-        T < inf
-        and eta < inf
-        and radius < inf
+        (-inf < T < inf)
+        and (-inf < eta < inf)
+        and (-inf < radius < inf)
         and T > 0.0
         and eta > 0.0
         and radius > 0.0
     ):
         return nan
     return 0.16666666666666666 * T / (3.141592653589793 * eta * radius)
+
+
+_kernel = Kernel("stokes_einstein", formula)
 
 
 def stokes_einstein(T: Any, eta: Any, radius: Any, outside: Outside = "raise") -> Any:
@@ -45,11 +49,11 @@ def stokes_einstein(T: Any, eta: Any, radius: Any, outside: Outside = "raise") -
     """
     if type(T) in REAL and type(eta) in REAL and type(radius) in REAL and outside in MODES:
         try:
-            value = formula(float(T), float(eta), float(radius))
-            if 0.0 <= value < inf:
+            value = _kernel.formula(float(T), float(eta), float(radius))
+            if value >= 0.0 and (-inf < value < inf):
                 return value
-            if outside == "nan":
+            if outside == "nan" and value != -inf:
                 return nan
         except (ArithmeticError, ValueError):
             pass
-    return evaluate("stokes_einstein", (T, eta, radius,), outside)
+    return _kernel.evaluator.evaluate((T, eta, radius,), outside)

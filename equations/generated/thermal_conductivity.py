@@ -1,17 +1,13 @@
 """Generated from the record and the form of thermal_conductivity. Do not edit: run `python -m equations.generate`."""
 
-from itertools import count
 from math import exp, inf, log, nan, sqrt
 from typing import Any
 
-from equations.runtime.dispatch import MODES, REAL, Outside, compile_scalars, evaluate
-
-_calls_left = count(80971, -1).__next__
+from equations.runtime.dispatch import MODES, REAL, Outside
+from equations.runtime.kernel import Kernel
 
 
 def formula(rho: float, T: float, lambda_r: float) -> float:
-    if not _calls_left():
-        compile_scalars("thermal_conductivity")
     if not (
         rho >= 0.0
         and lambda_r >= 7.0
@@ -19,12 +15,23 @@ def formula(rho: float, T: float, lambda_r: float) -> float:
         and T >= 0.3
         and T <= 400.0
         and rho <= 2.2
-        and T >= ((0.7392 + (2.7492 + 41.886 / lambda_r) / lambda_r) * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
+        and 0.99999999999 * T >= ((0.7392 + (2.7492 + 41.886 / lambda_r) / lambda_r) * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
         and rho <= (0.6 if T > 10.0 else 2.2)
-        and rho <= 1.0079846083111428 * exp((0.083911 + 6.6135 / lambda_r) / lambda_r + (0.016574 + 2.0357 / lambda_r) * log(T))
+        and 1.00000000001 * rho <= 1.0079846083111428 * exp((0.083911 + 6.6135 / lambda_r) / lambda_r + (0.016574 + 2.0357 / lambda_r) * log(T))
         and T >= (0.5 if rho > 0.02 else 0.3)
     ):
-        return nan
+        return -inf if (
+        rho >= 0.0
+        and lambda_r >= 7.0
+        and lambda_r <= 34.0
+        and T >= 0.3
+        and T <= 400.0
+        and rho <= 2.2
+        and 1.00000000001 * T >= ((0.7392 + (2.7492 + 41.886 / lambda_r) / lambda_r) * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
+        and rho <= (0.6 if T > 10.0 else 2.2)
+        and 0.99999999999 * rho <= 1.0079846083111428 * exp((0.083911 + 6.6135 / lambda_r) / lambda_r + (0.016574 + 2.0357 / lambda_r) * log(T))
+        and T >= (0.5 if rho > 0.02 else 0.3)
+    ) else nan
     s = sqrt(T)
     x = 1.0 / (1.0 + s)
     z = log(x)
@@ -39,19 +46,26 @@ def formula(rho: float, T: float, lambda_r: float) -> float:
 
 
 def at_defaults(rho: float, T: float) -> float:
-    if not _calls_left():
-        compile_scalars("thermal_conductivity")
     if not (
         rho >= 0.0
         and T >= 0.3
         and T <= 400.0
         and rho <= 2.2
-        and T >= (1.259175 * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
+        and 0.99999999999 * T >= (1.259175 * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
         and rho <= (0.6 if T > 10.0 else 2.2)
-        and rho <= 1.0079846083111428 * exp(0.05291966666666666 + 0.18621566666666667 * log(T))
+        and 1.00000000001 * rho <= 1.0079846083111428 * exp(0.05291966666666666 + 0.18621566666666667 * log(T))
         and T >= (0.5 if rho > 0.02 else 0.3)
     ):
-        return nan
+        return -inf if (
+        rho >= 0.0
+        and T >= 0.3
+        and T <= 400.0
+        and rho <= 2.2
+        and 1.00000000001 * T >= (1.259175 * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
+        and rho <= (0.6 if T > 10.0 else 2.2)
+        and 0.99999999999 * rho <= 1.0079846083111428 * exp(0.05291966666666666 + 0.18621566666666667 * log(T))
+        and T >= (0.5 if rho > 0.02 else 0.3)
+    ) else nan
     s = sqrt(T)
     x = 1.0 / (1.0 + s)
     z = log(x)
@@ -61,6 +75,9 @@ def at_defaults(rho: float, T: float) -> float:
     C = phi * (3.595053731324701 + phi * (12.04497445482858 + phi * (-6.59209986740007 - 10.016855663885819 * phi)) + u * (-7.4709265731702805 + phi * (-7.418474069879158 + 13.844741571596568 * phi) + u * (14.790202107902365 - 4.548420436995641 * phi + u * (-7.731258488239578 + 1.8096457466525238 * u))))
     rise = 1.3422765708402278 * (rho * rho) * exp(-(13.2632785575483 * (rho * rho))) / sqrt(0.01386392573568031 + (T / 1.2981170816987413 - 0.9320988544612429) ** 2)
     return 1.171875 * s * exp(C + rise) / (1.7724538509055159 * Omega_K)
+
+
+_kernel = Kernel("thermal_conductivity", formula, at_defaults, calls_before_compiling=80971)
 
 
 def thermal_conductivity(rho: Any, T: Any, lambda_r: Any = 12, outside: Outside = "raise") -> Any:
@@ -94,11 +111,11 @@ def thermal_conductivity(rho: Any, T: Any, lambda_r: Any = 12, outside: Outside 
     """
     if type(rho) in REAL and type(T) in REAL and type(lambda_r) in REAL and outside in MODES:
         try:
-            value = at_defaults(float(rho), float(T)) if lambda_r == 12 else formula(float(rho), float(T), float(lambda_r))
-            if 0.0 <= value < inf:
+            value = _kernel.at_defaults(float(rho), float(T)) if lambda_r == 12 else _kernel.formula(float(rho), float(T), float(lambda_r))
+            if value >= 0.0 and (-inf < value < inf):
                 return value
-            if outside == "nan":
+            if outside == "nan" and value != -inf:
                 return nan
         except (ArithmeticError, ValueError):
             pass
-    return evaluate("thermal_conductivity", (rho, T, lambda_r,), outside)
+    return _kernel.evaluator.evaluate((rho, T, lambda_r,), outside)

@@ -1,17 +1,13 @@
 """Generated from the record and the form of viscosity. Do not edit: run `python -m equations.generate`."""
 
-from itertools import count
 from math import exp, inf, log, nan, sqrt
 from typing import Any
 
-from equations.runtime.dispatch import MODES, REAL, Outside, compile_scalars, evaluate
-
-_calls_left = count(89686, -1).__next__
+from equations.runtime.dispatch import MODES, REAL, Outside
+from equations.runtime.kernel import Kernel
 
 
 def formula(rho: float, T: float, lambda_r: float) -> float:
-    if not _calls_left():
-        compile_scalars("viscosity")
     if not (
         rho >= 0.0
         and lambda_r >= 7.0
@@ -19,12 +15,23 @@ def formula(rho: float, T: float, lambda_r: float) -> float:
         and T >= 0.3
         and T <= 400.0
         and rho <= 2.2
-        and T >= ((0.7392 + (2.7492 + 41.886 / lambda_r) / lambda_r) * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
+        and 0.99999999999 * T >= ((0.7392 + (2.7492 + 41.886 / lambda_r) / lambda_r) * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
         and rho <= (0.6 if T > 10.0 else 2.2)
-        and rho <= 1.0079846083111428 * exp((0.083911 + 6.6135 / lambda_r) / lambda_r + (0.016574 + 2.0357 / lambda_r) * log(T))
+        and 1.00000000001 * rho <= 1.0079846083111428 * exp((0.083911 + 6.6135 / lambda_r) / lambda_r + (0.016574 + 2.0357 / lambda_r) * log(T))
         and T >= (0.5 if rho > 0.02 else 0.3)
     ):
-        return nan
+        return -inf if (
+        rho >= 0.0
+        and lambda_r >= 7.0
+        and lambda_r <= 34.0
+        and T >= 0.3
+        and T <= 400.0
+        and rho <= 2.2
+        and 1.00000000001 * T >= ((0.7392 + (2.7492 + 41.886 / lambda_r) / lambda_r) * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
+        and rho <= (0.6 if T > 10.0 else 2.2)
+        and 0.99999999999 * rho <= 1.0079846083111428 * exp((0.083911 + 6.6135 / lambda_r) / lambda_r + (0.016574 + 2.0357 / lambda_r) * log(T))
+        and T >= (0.5 if rho > 0.02 else 0.3)
+    ) else nan
     s = sqrt(T)
     x = 1.0 / (1.0 + s)
     z = log(x)
@@ -37,19 +44,26 @@ def formula(rho: float, T: float, lambda_r: float) -> float:
 
 
 def at_defaults(rho: float, T: float) -> float:
-    if not _calls_left():
-        compile_scalars("viscosity")
     if not (
         rho >= 0.0
         and T >= 0.3
         and T <= 400.0
         and rho <= 2.2
-        and T >= (1.259175 * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
+        and 0.99999999999 * T >= (1.259175 * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
         and rho <= (0.6 if T > 10.0 else 2.2)
-        and rho <= 1.0079846083111428 * exp(0.05291966666666666 + 0.18621566666666667 * log(T))
+        and 1.00000000001 * rho <= 1.0079846083111428 * exp(0.05291966666666666 + 0.18621566666666667 * log(T))
         and T >= (0.5 if rho > 0.02 else 0.3)
     ):
-        return nan
+        return -inf if (
+        rho >= 0.0
+        and T >= 0.3
+        and T <= 400.0
+        and rho <= 2.2
+        and 1.00000000001 * T >= (1.259175 * (1.0 / (1.0 + 0.1551 * log(3.356831151393085 * rho) ** 2) if rho < 0.2979 else 1.0 - 3.076 * (rho - 0.2979) ** 2) if rho > 0.0 else 0.0)
+        and rho <= (0.6 if T > 10.0 else 2.2)
+        and 0.99999999999 * rho <= 1.0079846083111428 * exp(0.05291966666666666 + 0.18621566666666667 * log(T))
+        and T >= (0.5 if rho > 0.02 else 0.3)
+    ) else nan
     s = sqrt(T)
     x = 1.0 / (1.0 + s)
     z = log(x)
@@ -58,6 +72,9 @@ def at_defaults(rho: float, T: float) -> float:
     u = 1.0 / s
     B = phi * (0.4850811790074092 + phi * (25.663852290999714 + phi * (-70.38165106729954 + phi * (226.0343631242282 + phi * (-394.4236563834853 + 279.9168292423976 * phi)))) + u * (-4.063111358169338 - 13.527125421292732 * phi + u * (12.37451291195884 + 6.37455844125688 * phi + u * (-8.092410018678992 + 1.4449789306287355 * u))))
     return 0.3125 * s * exp(B) / (1.7724538509055159 * Omega_V)
+
+
+_kernel = Kernel("viscosity", formula, at_defaults, calls_before_compiling=89686)
 
 
 def viscosity(rho: Any, T: Any, lambda_r: Any = 12, outside: Outside = "raise") -> Any:
@@ -91,11 +108,11 @@ def viscosity(rho: Any, T: Any, lambda_r: Any = 12, outside: Outside = "raise") 
     """
     if type(rho) in REAL and type(T) in REAL and type(lambda_r) in REAL and outside in MODES:
         try:
-            value = at_defaults(float(rho), float(T)) if lambda_r == 12 else formula(float(rho), float(T), float(lambda_r))
-            if 0.0 <= value < inf:
+            value = _kernel.at_defaults(float(rho), float(T)) if lambda_r == 12 else _kernel.formula(float(rho), float(T), float(lambda_r))
+            if value >= 0.0 and (-inf < value < inf):
                 return value
-            if outside == "nan":
+            if outside == "nan" and value != -inf:
                 return nan
         except (ArithmeticError, ValueError):
             pass
-    return evaluate("viscosity", (rho, T, lambda_r,), outside)
+    return _kernel.evaluator.evaluate((rho, T, lambda_r,), outside)

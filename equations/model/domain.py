@@ -17,6 +17,11 @@ from equations.model.tree import Floats, Tree
 _WORDS = {"<": "below", "<=": "at most", ">": "above", ">=": "at least"}
 _LONGEST_PRINTED_BOUND = 60
 
+# What every result must be, under the name "value".
+NOT_NEGATIVE: Tree = [">=", "value", 0]
+IS_SOUND: Tree = ["and", NOT_NEGATIVE, ["finite", "value"]]
+SOUND_IN_WORDS = "finite and at least 0"
+
 
 @dataclass(frozen=True)
 class Limit:
@@ -43,8 +48,54 @@ class Limit:
     def is_constant(self) -> bool:
         return isinstance(self.bound, int | float)
 
+    @property
+    def is_rounded(self) -> bool:
+        """Whether the bound takes arithmetic, and is not just a number or a choice between numbers."""
+        operators = {node[0] for node in tree.nodes(self.bound) if isinstance(node, list)}
+        return not operators <= {"where", "min", "max", *tree.COMPARISONS}
+
     def to_json(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if value is not None}
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A test that a point must pass, with its words. It comes from a limit, or from the input's kind."""
+
+    variable: Variable
+    test: Tree
+    limit: Limit | None = None
+
+    @property
+    def requirement(self) -> str:
+        name, limit = self.variable.name, self.limit
+        if limit:
+            edge = f"{limit.bound:g}" if limit.is_constant else "its limit at this state"
+            return f"{name} must be {limit.relation} {edge}: {limit.reason}"
+        if self.variable.choices:
+            return f"{name} must be one of: {', '.join(self.variable.choices)}"
+        return f"{name} must be a finite number"
+
+    def faults(self, points: Mapping[str, Floats]) -> list[str]:
+        """What is wrong with each of these points, which fail the test."""
+        name, limit = self.variable.name, self.limit
+        given = points[name].tolist()
+        if not limit:
+            return [
+                self.requirement if self.variable.choices else f"{name} = {x} is not a finite number"
+                for x in given
+            ]
+        edges = np.broadcast_to(_quietly(limit.bound, points), len(given)).tolist()
+        ending = f"{'' if limit.is_constant else ' at this state'}: {limit.reason}"
+        return [
+            f"{name} = {x:.10g} must be {_WORDS[limit.relation]} {edge:.6g}{ending}"
+            for x, edge in zip(given, edges, strict=True)
+        ]
+
+
+@np.errstate(all="ignore")
+def _quietly(expression: Tree, values: Mapping[str, Any]) -> Any:
+    return tree.evaluate(expression, values)
 
 
 @dataclass(frozen=True)
@@ -86,51 +137,50 @@ class Domain:
                     high = min(high, limit.bound)
         return low, high
 
-    def contains(self, values: Mapping[str, Any]) -> NDArray[np.bool_]:
-        inside = np.ones(np.broadcast_shapes(*map(np.shape, values.values())), dtype=bool)
+    def conditions(self, slack: float = 0.0) -> list[Condition]:
+        """The domain as tests, from which every way to check it is made.
+
+        `slack` moves each limit whose bound is rounded outwards, by that share of its input.
+        """
+        conditions = []
         for variable in self.inputs:
-            inside &= np.isfinite(values[variable.name])
+            choices = [["==", variable.name, index] for index in range(len(variable.choices))]
+            conditions.append(Condition(variable, ["or", *choices] if choices else ["finite", variable.name]))
+        variables = {variable.name: variable for variable in self.inputs}
         for limit in self.limits:
-            inside &= self._check(limit, values)[0]
-        return inside
+            given: Tree = limit.input
+            if slack and limit.is_rounded:
+                shift = slack if limit.relation.startswith(">") else -slack
+                is_signed = self.bounds(limit.input)[0] < 0
+                given = ["+", given, ["*", shift, ["abs", given]]] if is_signed else ["*", 1 + shift, given]
+            test: Tree = [limit.relation, given, limit.bound]
+            if self.selector and limit.choice is not None:
+                test = ["or", ["!=", self.selector.name, limit.choice], test]
+            conditions.append(Condition(variables[limit.input], test, limit))
+        return conditions
+
+    def test(self, slack: float = 0.0) -> Tree:
+        """All conditions in one, less the needless: between two constant limits all numbers are finite."""
+        bounded = [["finite", v.name] for v in self.inputs if np.isfinite(self.bounds(v.name)).all()]
+        return ["and", tree.TRUE, *(each.test for each in self.conditions(slack) if each.test not in bounded)]
+
+    @cached_property
+    def _exact_test(self) -> Tree:
+        return self.test()
+
+    def contains(self, values: Mapping[str, Any]) -> NDArray[np.bool_]:
+        everywhere = np.ones(np.broadcast_shapes(*map(np.shape, values.values())), dtype=bool)
+        return np.asarray(everywhere & _quietly(self._exact_test, values))
 
     def reasons(self, values: Mapping[str, Floats]) -> list[str]:
         """For 1-D arrays of one length, why each point is outside; "" for one that is inside."""
         reasons = np.full(len(values[self.inputs[0].name]), "", dtype=object)
         open_rows = np.ones(len(reasons), dtype=bool)
-        for variable in self.inputs:
-            given = values[variable.name]
-            rows = np.flatnonzero(open_rows & ~np.isfinite(given))
-            if variable.choices:
-                reasons[rows] = f"{variable.name} must be one of: {', '.join(variable.choices)}"
-            else:
-                reasons[rows] = [
-                    f"{variable.name} = {x} is not a finite number" for x in given[rows].tolist()
-                ]
-            open_rows[rows] = False
-        for limit in self.limits:
-            kept, bound = self._check(limit, values)
-            rows = np.flatnonzero(open_rows & ~kept)
-            ending = f"{'' if limit.is_constant else ' at this state'}: {limit.reason}"
-            broken = zip(
-                values[limit.input][rows].tolist(),
-                np.broadcast_to(bound, kept.shape)[rows].tolist(),
-                strict=True,
-            )
-            reasons[rows] = [
-                f"{limit.input} = {x:.10g} must be {_WORDS[limit.relation]} {edge:.6g}{ending}"
-                for x, edge in broken
-            ]
-            open_rows[rows] = False
+        for condition in self.conditions():
+            if len(rows := np.flatnonzero(open_rows & ~_quietly(condition.test, values))):
+                reasons[rows] = condition.faults({v.name: values[v.name][rows] for v in self.inputs})
+                open_rows[rows] = False
         return list(reasons)
-
-    def _check(self, limit: Limit, values: Mapping[str, Any]) -> tuple[Any, Any]:
-        with np.errstate(all="ignore"):
-            bound = tree.evaluate(limit.bound, values)
-        kept = tree.COMPARISONS[limit.relation](values[limit.input], bound)
-        if limit.choice is not None and self.selector:
-            kept = kept | (values[self.selector.name] != limit.choice)
-        return kept, bound
 
     def describe(self) -> list[str]:
         """A line per input's range, then a line per kind of limit that cuts into that box."""

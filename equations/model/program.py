@@ -1,24 +1,44 @@
-"""A record made ready for code: its coefficients worked in, and any inputs whose values are known."""
+"""A record made ready for code: its coefficients worked in, and any inputs whose values are known.
+
+Python, numpy and machine code round differently, so they could disagree about a state on a curved limit.
+The quick ones therefore answer only where the case is clear, and mark the rest as UNDECIDED for numpy.
+"""
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from equations.model import tree
+from equations.model.domain import IS_SOUND
 from equations.model.record import Record
 from equations.model.tree import Tree
+
+UNDECIDED = -math.inf
+# Flags by which a loop over arrays says what it wrote.
+HAS_NAN, HAS_UNDECIDED = 1, 2
+# A relative distance that rounding never bridges.
+_CLEAR = 1e-11
 
 
 @dataclass(frozen=True)
 class Program:
-    """Each of `conditions` is a comparison that must hold, after None or the one that says where it must."""
+    """`inside` tests that a state is clearly in the domain, and `near` that it is not clearly outside.
+
+    `negligible` is the size below which the result's sign may be due to rounding, unless the state passes
+    `vanishes`: it lies on a limit where the result is exactly 0, as a flow is at p = 1.
+    `guard` is a test of the inputs and the result ("value"), and what to give where it fails.
+    """
 
     input_names: tuple[str, ...]
     steps: tuple[tuple[str, Tree], ...]
     result: Tree
-    conditions: tuple[tuple[Tree | None, Tree], ...]
-    is_large: bool
+    inside: Tree
+    near: Tree
+    negligible: float = 0.0
+    vanishes: Tree = field(default_factory=lambda: tree.FALSE)
+    is_large: bool = False
+    guard: tuple[Tree, Tree] | None = None
 
     @classmethod
     def of(cls, record: Record, fixed: Mapping[str, float] | None = None) -> Self:
@@ -30,15 +50,40 @@ class Program:
                 known[name] = expression
             else:
                 steps.append((name, expression))
-        conditions = []
-        for selected, condition in _conditions(record):
-            selected = selected and tree.simplified(selected, known)
-            condition = tree.simplified(condition, known)
-            if _truth(condition) is not True and (selected is None or _truth(selected) is not False):
-                conditions.append((None if selected is None or _truth(selected) else selected, condition))
-        result = tree.simplified(form.result, known)
-        free = tuple(name for name in form.input_names if name not in known)
-        return cls(free, tuple(steps), result, tuple(conditions), form.is_large)
+        zeros = (
+            ["==", limit.input, limit.bound]
+            for limit in record.domain.limits
+            if limit.is_constant and record.predict({**record.example, limit.input: limit.bound}) == 0
+        )
+        return cls(
+            input_names=tuple(name for name in form.input_names if name not in known),
+            steps=tuple(steps),
+            result=tree.simplified(form.result, known),
+            inside=tree.simplified(record.domain.test(slack=-_CLEAR), known),
+            near=tree.simplified(record.domain.test(slack=_CLEAR), known),
+            negligible=_CLEAR * abs(float(record.predict(record.example))),
+            vanishes=tree.simplified(["or", *zeros], known),
+            is_large=form.is_large,
+        )
+
+    def checking_state(self) -> Self:
+        """NaN outside the domain, and UNDECIDED at its edge."""
+        return self._answering(self.inside, ["where", self.near, UNDECIDED, math.nan])
+
+    def checking_all(self) -> Self:
+        """Likewise, and also where the result is not sound or its sign is in doubt."""
+        clear = ["or", [">", "value", self.negligible], self.vanishes]
+        in_doubt = ["and", self.near, [">=", "value", -self.negligible]]
+        return self._answering(
+            ["and", self.inside, IS_SOUND, clear], ["where", in_doubt, UNDECIDED, math.nan]
+        )
+
+    def deciding_all(self) -> Self:
+        """For code that cannot ask numpy. It refuses no state that numpy finds inside the domain."""
+        return self._answering(["and", self.near, IS_SOUND], math.nan)
+
+    def _answering(self, test: Tree, otherwise: Tree) -> Self:
+        return replace(self, guard=(test, otherwise))
 
 
 def worth_fixing(record: Record, values: Mapping[str, object]) -> dict[str, float]:
@@ -51,21 +96,10 @@ def worth_fixing(record: Record, values: Mapping[str, object]) -> dict[str, floa
     }
 
 
-def _truth(comparison: Tree) -> bool | None:
-    """Whether it holds, or None if that depends on an input."""
-    return None if tree.names(comparison) else bool(tree.evaluate(comparison, {}))
-
-
-def _conditions(record: Record) -> list[tuple[Tree | None, Tree]]:
-    domain = record.domain
-    conditions: list[tuple[Tree | None, Tree]] = []
-    for variable in domain.inputs:
-        # A comparison with a constant already refuses NaN and the infinity on that side.
-        low, high = domain.bounds(variable.name)
-        conditions += [(None, [">", variable.name, -math.inf])] * (low == -math.inf)
-        conditions += [(None, ["<", variable.name, math.inf])] * (high == math.inf)
-    for limit in domain.limits:
-        chosen = domain.selector and limit.choice is not None
-        selected = ["==", domain.selector.name, limit.choice] if domain.selector and chosen else None
-        conditions.append((selected, [limit.relation, limit.input, limit.bound]))
-    return conditions
+def scalar_programs(record: Record) -> dict[str, Program]:
+    """The functions of floats behind a scalar call, by name."""
+    programs = {"formula": Program.of(record)}
+    defaults = {v.name: v.default for v in record.form.inputs if v.default is not None}
+    if defaults and not record.form.is_large:
+        programs["at_defaults"] = Program.of(record, defaults)
+    return programs

@@ -12,6 +12,7 @@ from equations.model.domain import Domain
 from equations.model.files import FileFormat, write_whole
 from equations.model.form import Form
 
+RECORDS = Path(__file__).parents[1] / "records"
 FORMAT = FileFormat("fluxforms equation", version=1, noun="an equation record", max_bytes=2_000_000)
 
 

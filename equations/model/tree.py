@@ -43,7 +43,11 @@ COMPARISONS: dict[str, Callable[..., Any]] = {
     ">=": np.greater_equal,
     "==": np.equal,
 }
-_FOLDED = BINARY | VARIADIC | COMPARISONS
+# These stand in no record, only in the tests that code makes of a domain.
+_LOGIC: dict[str, Callable[..., Any]] = {"and": np.logical_and, "or": np.logical_or, "!=": np.not_equal}
+TRUE: Tree = ["==", 0, 0]
+FALSE: Tree = ["==", 0, 1]
+_FOLDED = BINARY | VARIADIC | COMPARISONS | _LOGIC
 _OPERAND_COUNTS = (
     dict.fromkeys(VARIADIC, (2, MAX_OPERANDS))
     | dict.fromkeys(BINARY, (2, 2))
@@ -54,8 +58,8 @@ _OPERAND_COUNTS = (
 # Words that the generated kernels and the call signatures need for themselves.
 RESERVED = frozenset(
     {*UNARY, *_FOLDED, *keyword.kwlist, "where", "outside", "level", "value", "self", "inf", "nan"}
-    | {"formula", "at_defaults", "evaluate", "float", "type", "str", "ArithmeticError", "ValueError"}
-    | {"compile_scalars", "REAL", "MODES", "CHOICES", "Any", "Outside"}
+    | {"formula", "at_defaults", "float", "type", "str", "ArithmeticError", "ValueError"}
+    | {"REAL", "MODES", "CHOICES", "Any", "Outside"}
 )
 
 
@@ -131,7 +135,9 @@ def apply(operator: str, operands: list[Any]) -> Any:
     """One operator on numbers or arrays."""
     if operator in _FOLDED:
         return reduce(_FOLDED[operator], operands)
-    return np.where(*operands) if operator == "where" else UNARY[operator](operands[0])
+    if operator == "where":
+        return np.where(*operands)
+    return np.isfinite(operands[0]) if operator == "finite" else UNARY[operator](operands[0])
 
 
 def evaluate(tree: Tree, values: Mapping[str, Any]) -> Any:
@@ -146,9 +152,16 @@ def simplified(tree: Tree, numbers: Mapping[str, float]) -> Tree:
     if not isinstance(tree, list):
         return numbers.get(tree, tree) if isinstance(tree, str) else tree
     operator, operands = tree[0], [simplified(operand, numbers) for operand in tree[1:]]
-    if operator == "where" and not names(operands[0]):
-        return operands[1] if evaluate(operands[0], {}) else operands[2]
-    if operator not in COMPARISONS and all(isinstance(operand, int | float) for operand in operands):
+    if operator in ("and", "or"):
+        neutral, decisive = (TRUE, FALSE) if operator == "and" else (FALSE, TRUE)
+        left = [operand for operand in operands if operand != neutral] or [neutral]
+        return decisive if decisive in left else left[0] if len(left) == 1 else [operator, *left]
+    if operator in (*COMPARISONS, "!=", "finite") and not names([operator, *operands]):
+        with np.errstate(all="ignore"):
+            return TRUE if evaluate([operator, *operands], {}) else FALSE
+    if operator == "where" and operands[0] in (TRUE, FALSE):
+        return operands[1] if operands[0] == TRUE else operands[2]
+    if all(isinstance(operand, int | float) for operand in operands):
         with np.errstate(all="ignore"):
             number = float(evaluate([operator, *operands], {}))
         if math.isfinite(number):

@@ -1,7 +1,6 @@
 """What an equation is inside a user's compiled code."""
 
 import inspect
-import json
 import math
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -15,30 +14,31 @@ from numba.extending import intrinsic
 from equations.model.form import Variable
 from equations.model.program import Program, worth_fixing
 from equations.model.record import Record
-from equations.registry import catalog
 from equations.runtime.dispatch import MODES, DomainError
-from equations.runtime.equation import Equation
+from equations.runtime.kernel import Kernel
 from equations.runtime.native import emit
 from equations.runtime.native.arithmetic import Code
 from equations.runtime.native.loop import loop
+from equations.runtime.numba_cache import Stamp, stamped_kernel
+from equations.runtime.numba_threads import can_raise
 
 # numba reads a function's parameters, so each equation needs one with its own. The names are validated.
 _SCALARS = """
-def implementation({parameters}):
+def {function}({parameters}):
     _state = ({converted},)
     value = _kernel(({free}))
-    if _refuses and value != value:
-        raise _Error(_key, _state)
+    if _refuses and value != value and _can_raise():
+        raise _Error(_name, _digest, _state)
     return value
 """
 _ARRAYS = """
-def implementation({parameters}):
+def {function}({parameters}):
     _shape = _np.broadcast_shapes({shapes})
     _state = ({converted},)
     _out = _np.empty(_shape)
-    if _out.size and _kernel(_out, ({free})) and _refuses:
+    if _out.size and _kernel(_out, ({free})) and _refuses and _can_raise():
         _refused, _first = _nans(_out.ravel())
-        raise _Error(_key, ({at_first},), _refused, _first)
+        raise _Error(_name, _digest, ({at_first},), _refused, _first)
     return _out
 """
 
@@ -46,21 +46,24 @@ def implementation({parameters}):
 class CompiledDomainError(DomainError):
     """Compiled code can raise but not format, so this takes the state and looks up the reason.
 
-    With a state, `text` is the name of a shipped equation or a whole record.
+    With a state, `text` and `digest` are the equation's stamp.
     """
 
-    def __init__(self, text: str, state: tuple[float, ...] = (), refused: int = 0, first: int = 0) -> None:
+    def __init__(
+        self, text: str, digest: str = "", state: tuple[float, ...] = (), refused: int = 0, first: int = 0
+    ) -> None:
         if state:
-            equation = catalog[text] if text in catalog else Equation(Record.from_json(json.loads(text)))
-            text = f"{equation.name}: {equation.reason_at(state)}"
+            text += f": {stamped_kernel(text, digest).evaluator.explain_one(state)}"
         if refused:
             text += f" ({refused:,} points are outside the domain; this is the first, at flat index {first})"
         super().__init__(text)
 
 
-def implementation(equation: Equation, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Callable[..., Any]:
+def implementation(
+    function: Callable[..., Any], kernel: Kernel, args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> Callable[..., Any]:
     """The function that numba compiles for a call with arguments of these types."""
-    record, signature = equation.record, inspect.signature(equation.function)
+    record, signature, stamp = kernel.record, inspect.signature(function), Stamp.of(kernel)
     bound = signature.bind(*args, **kwargs)
     bound.apply_defaults()
     kinds = bound.arguments
@@ -70,11 +73,15 @@ def implementation(equation: Equation, args: tuple[Any, ...], kwargs: dict[str, 
     if not record.form.is_compilable:
         raise TypingError(f"{record.name} is too large to compile")
     program = Program.of(record, worth_fixing(record, _constants(record, kinds)))
+    program = program if mode == "extrapolate" else program.deciding_all()
+    # Code from numba's cache is linked by name, so no two records may share one.
+    name = f"_equation_{stamp.digest}"
     arrays = [name for name, kind in kinds.items() if getattr(kind, "ndim", 0)]
     places = {name: f"_state[{index}]" for index, name in enumerate(kinds)}
     source = (_ARRAYS if arrays else _SCALARS).format(
+        function=name,
         parameters=", ".join(str(p.replace(annotation=p.empty)) for p in signature.parameters.values()),
-        converted=", ".join(_converted(variable, kinds[variable.name]) for variable in equation.inputs),
+        converted=", ".join(_converted(variable, kinds[variable.name]) for variable in record.form.inputs),
         free="".join(f"{places[name]}, " for name in program.input_names),
         shapes=", ".join(f"{name}.shape" for name in arrays),
         at_first=", ".join(place + "[_first]" * (name in arrays) for name, place in places.items()),
@@ -82,9 +89,11 @@ def implementation(equation: Equation, args: tuple[Any, ...], kwargs: dict[str, 
     selector = record.domain.selector
     scope = {
         "__name__": __name__,  # Without it, a function from numba's cache cannot raise.
-        "_kernel": _loop(program, mode) if arrays else _point(program, mode),
+        "_kernel": _loop(program, stamp) if arrays else _point(program, stamp, mode),
         "_refuses": mode == "raise",
-        "_key": record.name if catalog.get(record.name) is equation else record.dumps(),
+        "_name": stamp.name,
+        "_digest": stamp.digest,
+        "_can_raise": can_raise,
         "_choices": tuple(choice.lower() for choice in selector.choices) if selector else (),
         "_Error": CompiledDomainError,
         "_np": np,
@@ -93,7 +102,7 @@ def implementation(equation: Equation, args: tuple[Any, ...], kwargs: dict[str, 
         "_nans": _nans,
     }
     exec(source, scope)
-    return scope["implementation"]
+    return scope[name]
 
 
 def _constant(kind: Any) -> Any:
@@ -125,32 +134,34 @@ def _converted(variable: Variable, kind: Any) -> str:
     return f"float({name})"
 
 
-def _point(program: Program, mode: str) -> Any:
+def _point(program: Program, stamp: Stamp, mode: str) -> Any:
     @intrinsic
     def kernel(_: Any, state: Any) -> Any:
         def code(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            context.environment.consts.append(stamp)
             inputs = cgutils.unpack_tuple(builder, args[0], len(state))
             # A loop that may raise is never vectorised, and one point at a time the library is quicker.
             code = Code(builder, vectorisable=mode != "raise")
-            return emit.point(code, program, inputs, mode != "extrapolate").ir
+            return emit.point(code, program, inputs).ir
 
         return types.float64(state), code
 
     return kernel
 
 
-def _loop(program: Program, mode: str) -> Any:
+def _loop(program: Program, stamp: Stamp) -> Any:
     @intrinsic
     def kernel(_: Any, out: Any, state: Any) -> Any:
         def code(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            context.environment.consts.append(stamp)
             inputs = [
                 context.make_array(kind)(context, builder, x).data if isinstance(kind, types.Array) else x
                 for kind, x in zip(state, cgutils.unpack_tuple(builder, args[1], len(state)), strict=True)
             ]
             result = context.make_array(out)(context, builder, args[0])
-            return loop(builder, program, result.data, result.nitems, inputs, mode != "extrapolate")
+            return loop(builder, program, result.data, result.nitems, inputs)
 
-        return types.boolean(out, state), code
+        return types.int64(out, state), code
 
     return kernel
 

@@ -7,9 +7,8 @@ import pandas as pd
 
 from equations import catalog, forms, generate
 from equations.forms.neurons import network_coefficients
-from equations.model.record import Record
+from equations.model.record import RECORDS, Record
 from equations.model.tree import Floats
-from equations.registry import RECORDS
 from fitting.metrics import significant
 from fitting.networks.network import Network
 from fitting.networks.training import train

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from equations import DomainError, angelis_bulk, angelis_fluid, catalog, diffusion_bulk
-from equations.runtime.filler import POINTS_BEFORE_COMPILING
+from equations.runtime.evaluator import POINTS_BEFORE_COMPILING
 
 
 def test_the_first_result_loads_no_library():

@@ -2,7 +2,10 @@
 
 import doctest
 import math
+import shutil
+import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,7 +15,7 @@ from hypothesis import strategies as st
 
 import equations
 from equations import catalog, generate
-from equations.runtime.filler import POINTS_BEFORE_COMPILING
+from equations.runtime.evaluator import POINTS_BEFORE_COMPILING
 
 
 def states(equation, count):
@@ -32,6 +35,16 @@ def states(equation, count):
 
 def test_generated_files_are_current():
     assert [path.name for path in generate.outdated()] == []
+
+
+def test_the_generator_needs_none_of_its_outputs(tmp_path):
+    package = Path(equations.__file__).parent
+    shutil.copytree(
+        package, tmp_path / "equations", ignore=shutil.ignore_patterns("generated", "__pycache__")
+    )
+    subprocess.run([sys.executable, "-m", "equations.generate"], cwd=tmp_path, check=True)
+    made = {path.name: path.read_bytes() for path in (tmp_path / "equations" / "generated").glob("*.py")}
+    assert made == {path.name: path.read_bytes() for path in (package / "generated").glob("*.py")}
 
 
 @pytest.mark.parametrize("name", catalog)
@@ -55,7 +68,7 @@ def test_scalar_numpy_machine_code_and_sympy_agree(name):
     few = [column[:400] for column in columns]
     own, rows = equations.Equation(equation.record), list(zip(*(x.tolist() for x in few), strict=True))
     scalars = [own(*state, outside="nan") for state in rows]
-    own.compile_scalars()
+    own.kernel.compile()
     np.testing.assert_allclose([own(*state, outside="nan") for state in rows], scalars, rtol=1e-12)
     interpreted = equations.Equation(equation.record)(*few, outside="nan")
     np.testing.assert_allclose(scalars, compiled[:400], rtol=1e-10)

@@ -34,6 +34,11 @@ class Code:
         splat.type = self.type_of(element)
         return Value(self, splat)
 
+    def any(self, flags: Any) -> Any:
+        """One flag: whether that of any lane is set."""
+        bits = self.builder.bitcast(flags, ir.IntType(self.lanes))
+        return self.builder.icmp_unsigned("!=", bits, bits.type(0))
+
     def spread(self, number: Any) -> "Value":
         """A number that is known only when the code runs, in every lane."""
         empty = self.type_of(number.type)(None)

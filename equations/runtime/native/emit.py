@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import reduce
 from typing import Any
@@ -20,6 +20,8 @@ _FOLDED: dict[str, Callable[[Value, Value], Value]] = {
     "-": operator.sub,
     "*": operator.mul,
     "/": operator.truediv,
+    "and": operator.and_,
+    "or": operator.or_,
     "min": lambda a, b: (a.compared("<", b) | a.is_nan()).choose(a, b),
     "max": lambda a, b: (a.compared(">", b) | a.is_nan()).choose(a, b),
 }
@@ -53,15 +55,20 @@ def _called(name: str, *operands: Value) -> Value:
     return Value(code, code.builder.call(module.globals[label], [operand.ir for operand in operands]))
 
 
-def _value(code: Code, expression: tree.Tree, known: Mapping[str, Value], compact: bool = False) -> Value:
+def _value(code: Code, expression: tree.Tree, known: dict[str, Value], compact: bool) -> Value:
     if not isinstance(expression, list):
         return known[expression] if isinstance(expression, str) else code.constant(expression)
     name, last = expression[0], expression[-1]
+    if name in tree.COMPARISONS or name == "!=":
+        # A curved limit is compared twice, and worked out once.
+        if (key := repr(last)) not in known:
+            known[key] = _value(code, last, known, compact)
+        return _value(code, expression[1], known, compact).compared(name, known[key])
     first, *rest = (_value(code, operand, known, compact) for operand in expression[1:])
     if name in _FOLDED:
         return reduce(_FOLDED[name], rest, first)
-    if name in tree.COMPARISONS:
-        return first.compared(name, *rest)
+    if name == "finite":
+        return first.library("fabs").compared("<", math.inf)
     if name == "where":
         return first.choose(*rest)
     if name == "neg":
@@ -73,18 +80,23 @@ def _value(code: Code, expression: tree.Tree, known: Mapping[str, Value], compac
     return first.library("fabs" if name == "abs" else name, *rest)
 
 
-def point(code: Code, program: Program, inputs: Sequence[Any], checked: bool) -> Value:
-    """The value at one point, from a double per input. If `checked`, it is NaN where it is refused."""
+def point(code: Code, program: Program, inputs: Sequence[Any]) -> Value:
+    """The value at one point, from a double per input."""
     known = {name: Value(code, given) for name, given in zip(program.input_names, inputs, strict=True)}
     for name, step in program.steps:
         known[name] = _value(code, step, known, program.is_large)
-    value = _value(code, program.result, known)
-    if not checked:
+    value = known["value"] = _value(code, program.result, known, compact=False)
+    if not program.guard:
         return value
-    good = value.compared(">=", 0.0) & value.compared("<", math.inf)
-    for selected, condition in program.conditions:
-        holds = _value(code, condition, known)
-        if selected:
-            holds = holds | Value(code, code.builder.not_(_value(code, selected, known).ir))
-        good = good & holds
-    return good.choose(value, math.nan)
+    test, otherwise = program.guard
+    passes = _value(code, test, known, compact=False)
+    if not isinstance(otherwise, list):
+        return passes.choose(value, float(otherwise))
+    # Most vectors have no point that fails, and skip working out what to give there.
+    builder, before = code.builder, code.builder.block
+    with builder.if_then(code.any(builder.not_(passes.ir)), likely=False):
+        mixed, rarely = passes.choose(value, _value(code, otherwise, known, compact=False)), builder.block
+    either = builder.phi(value.ir.type)
+    either.add_incoming(value.ir, before)
+    either.add_incoming(mixed.ir, rarely)
+    return Value(code, either)

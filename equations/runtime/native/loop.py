@@ -5,7 +5,7 @@ from typing import Any
 
 from llvmlite import ir
 
-from equations.model.program import Program
+from equations.model.program import HAS_NAN, HAS_UNDECIDED, UNDECIDED, Program
 from equations.runtime.native import emit
 from equations.runtime.native.arithmetic import DOUBLE, INTEGER, Code
 
@@ -14,8 +14,8 @@ from equations.runtime.native.arithmetic import DOUBLE, INTEGER, Code
 _LANES, _LANES_OF_LARGE_FORMS = 32, 16
 
 
-def loop(builder: Any, program: Program, out: Any, count: Any, inputs: Sequence[Any], checked: bool) -> Any:
-    """Fill `out` with `count` points, at least one. Returns a flag: whether any is NaN.
+def loop(builder: Any, program: Program, out: Any, count: Any, inputs: Sequence[Any]) -> Any:
+    """Fill `out` with `count` points, at least one. Returns HAS_NAN and HAS_UNDECIDED, as found.
 
     Each input is a pointer to `count` doubles, or one double for all points. The last few points go through
     a buffer, so that one copy of the formula serves them too.
@@ -31,7 +31,7 @@ def loop(builder: Any, program: Program, out: Any, count: Any, inputs: Sequence[
     before, body, after = builder.block, builder.append_basic_block("points"), builder.append_basic_block()
     builder.branch(body)
     builder.position_at_end(body)
-    index, any_nan = builder.phi(INTEGER), builder.phi(ir.IntType(1))
+    index, so_far = builder.phi(INTEGER), builder.phi(INTEGER)
 
     def place(array: Any) -> Any:
         start = builder.select(
@@ -40,16 +40,22 @@ def loop(builder: Any, program: Program, out: Any, count: Any, inputs: Sequence[
         return builder.bitcast(start, code.type_of(DOUBLE).as_pointer())
 
     given = [builder.load(place(x), align=1) if x in buffers else code.spread(x).ir for x in inputs]
-    value = emit.point(code, program, given, checked)
+    value = emit.point(code, program, given)
     builder.store(value.ir, place(out), align=1)
     lanes = code.type_of(INTEGER)(list(range(code.lanes)))
     are_points = builder.icmp_signed("<", lanes, code.spread(builder.sub(count, index)).ir)
-    nans = builder.bitcast(builder.and_(value.is_nan().ir, are_points), ir.IntType(code.lanes))
-    found = builder.or_(any_nan, builder.icmp_unsigned("!=", nans, nans.type(0)))
+    has_nan, has_undecided = (
+        builder.zext(code.any(builder.and_(flags.ir, are_points)), INTEGER)
+        for flags in (value.is_nan(), value.compared("==", UNDECIDED))
+    )
+    here = builder.or_(
+        builder.mul(has_nan, INTEGER(HAS_NAN)), builder.mul(has_undecided, INTEGER(HAS_UNDECIDED))
+    )
+    found = builder.or_(so_far, here)
     following = builder.add(index, INTEGER(code.lanes))
-    for phi, first, later in ((index, 0, following), (any_nan, False, found)):
-        phi.add_incoming(phi.type(first), before)
-        phi.add_incoming(later, body)
+    for phi, later in ((index, following), (so_far, found)):
+        phi.add_incoming(INTEGER(0), before)
+        phi.add_incoming(later, builder.block)
     builder.cbranch(builder.icmp_signed("<", following, count), body, after)
 
     builder.position_at_end(after)

@@ -1,12 +1,14 @@
 """Compiles an equation for this processor, as functions that Python can call."""
 
 import ctypes
+import struct
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from llvmlite import binding, ir
 
 from equations.model.program import Program
+from equations.model.tree import Floats
 from equations.runtime.native import emit
 from equations.runtime.native.arithmetic import DOUBLE, INTEGER, Code
 from equations.runtime.native.loop import loop
@@ -14,66 +16,56 @@ from equations.runtime.native.loop import loop
 binding.initialize_native_target()
 binding.initialize_native_asmprinter()
 
-_POINTER, _OBJECT = DOUBLE.as_pointer(), ir.IntType(8).as_pointer()
 _NAME = "equation"
-_METH_FASTCALL = 0x80
-
-
-class _MethodDefinition(ctypes.Structure):
-    """PyMethodDef, of Python's stable interface."""
-
-    _fields_ = (
-        ("name", ctypes.c_char_p),
-        ("function", ctypes.c_void_p),
-        ("flags", ctypes.c_int),
-        ("doc", ctypes.c_char_p),
-    )
+_NUMBER, _ARRAY = ctypes.c_double, ctypes.POINTER(ctypes.c_double)
 
 
 def scalar_function(program: Program) -> Callable[..., float]:
-    """A function of exactly one float per input, which gives NaN for a refused point.
+    """A function of one float per input. It rounds as Python does."""
+    count = len(program.input_names)
+    builder = _begin(DOUBLE, [DOUBLE.as_pointer()])
+    inputs = [
+        builder.load(builder.gep(builder.function.args[0], [INTEGER(k)]), align=1) for k in range(count)
+    ]
+    builder.ret(emit.point(Code(builder, vectorisable=False, fused=False), program, inputs).ir)
+    # ctypes takes longer over each number, and over handing back the interpreter's lock, than the formula
+    # takes to run. So the inputs go as one string of bytes, and the lock is kept.
+    function, packed = _callable(builder.module, ctypes.PYFUNCTYPE(_NUMBER)), struct.Struct(f"{count}d").pack
+    function.argtypes = None
 
-    It is a built-in function, since a call through ctypes would take five times as long as the formula.
+    def compiled(*state: float) -> Any:
+        return function(packed(*state))
+
+    return compiled
+
+
+def array_function(program: Program, are_arrays: Sequence[bool]) -> Callable[..., int]:
+    """A function that fills its first argument, from an array or a float per input.
+
+    The arrays must be contiguous float64, and not empty. It returns the flags of `loop`, and lets
+    other threads run.
     """
-    builder = _begin(_OBJECT, [_OBJECT, _OBJECT.as_pointer(), INTEGER])
+    pointer = DOUBLE.as_pointer()
+    builder = _begin(INTEGER, [pointer, INTEGER, *(pointer if each else DOUBLE for each in are_arrays)])
+    out, count, *inputs = builder.function.args
+    builder.ret(loop(builder, program, out, count, inputs))
+    given = (_ARRAY if each else _NUMBER for each in are_arrays)
+    function = _callable(builder.module, ctypes.CFUNCTYPE(ctypes.c_int64, _ARRAY, ctypes.c_int64, *given))
 
-    def python(name: str, returns: Any, argument: Any) -> Any:
-        address = INTEGER(ctypes.cast(getattr(ctypes.pythonapi, name), ctypes.c_void_p).value)
-        return builder.call(
-            builder.inttoptr(address, ir.FunctionType(returns, [argument.type]).as_pointer()), [argument]
-        )
+    def fill(out: Floats, *inputs: Any) -> Any:
+        return function(_start(out), len(out), *[x if type(x) is float else _start(x) for x in inputs])
 
-    places = (builder.gep(builder.function.args[1], [INTEGER(k)]) for k in range(len(program.input_names)))
-    inputs = [python("PyFloat_AsDouble", DOUBLE, builder.load(place)) for place in places]
-    value = emit.point(Code(builder, vectorisable=False, fused=False), program, inputs, checked=True)
-    builder.ret(python("PyFloat_FromDouble", _OBJECT, value.ir))
-    engine = _compiled(builder.module)
-    definition = _MethodDefinition(_NAME.encode(), engine.get_function_address(_NAME), _METH_FASTCALL, None)
-    prototype = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_void_p, ctypes.py_object, ctypes.c_void_p)
-    # As the function's `self`, its definition and its machine code live as long as it does.
-    return prototype(("PyCFunction_NewEx", ctypes.pythonapi))(
-        ctypes.addressof(definition), (definition, engine), None
-    )
+    return fill
 
 
-def array_function(program: Program, are_arrays: Sequence[bool], checked: bool) -> Callable[..., int]:
-    """A function of the result, its length, and an array or a float per input.
+def _start(array: Any) -> Any:
+    """What ctypes passes as the array's address. The first way is five times as quick, where allowed."""
+    return _NUMBER.from_buffer(array) if array.flags.writeable else _NUMBER.from_address(array.ctypes.data)
 
-    The arrays must be contiguous float64. It returns whether any result is NaN, and lets other threads run.
-    """
-    builder = _begin(INTEGER, [_OBJECT, INTEGER, *(_OBJECT if each else DOUBLE for each in are_arrays)])
 
-    def data(array: Any) -> Any:
-        """numpy's PyArray_DATA, which `array.ctypes.data` takes a microsecond to fetch."""
-        field = builder.gep(array, [INTEGER(object.__basicsize__)])
-        return builder.load(builder.bitcast(field, _POINTER.as_pointer()))
-
-    out, count, *inputs = (data(x) if x.type == _OBJECT else x for x in builder.function.args)
-    builder.ret(builder.zext(loop(builder, program, out, count, inputs, checked), INTEGER))
-    engine = _compiled(builder.module)
-    given = (ctypes.py_object if each else ctypes.c_double for each in are_arrays)
-    prototype = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.py_object, ctypes.c_int64, *given)
-    function: Any = prototype(engine.get_function_address(_NAME))
+def _callable(source: Any, prototype: Any) -> Any:
+    engine = _compiled(source)
+    function = prototype(engine.get_function_address(_NAME))
     function.engine = engine  # It owns the machine code.
     return function
 

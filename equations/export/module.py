@@ -1,11 +1,11 @@
 """The Python module of one equation, written from its record. Only validated names and numbers enter it."""
 
-from itertools import groupby
-
+from equations.model.domain import IS_SOUND
 from equations.model.form import Variable
-from equations.model.program import Program
+from equations.model.program import Program, scalar_programs
 from equations.model.record import Record
 from equations.model.syntax import python_source
+from equations.model.tree import Tree
 
 _MATH = ("exp", "log", "pow", "sqrt", "tanh")
 # Python takes about as long over this many nodes as it takes to load LLVM and compile a form.
@@ -16,64 +16,56 @@ _FEWEST_COMPILED_NODES = 100
 _MODULE = '''\
 """Generated from the record and the form of {name}. Do not edit: run `python -m equations.generate`."""
 
-{counting_import}from math import {math}
+from math import {math}
 from typing import Any
 
-from equations.runtime.dispatch import MODES, REAL, Outside, {hooks}
-{constants}
+from equations.runtime.dispatch import MODES, REAL, Outside
+from equations.runtime.kernel import Kernel
+{choices}
 
-{formulas}def {function}({signature}) -> Any:
+{formulas}_kernel = Kernel({kernel})
+
+
+def {function}({signature}) -> Any:
 {docstring}    if {scalar_test} and outside in MODES:
         try:
             value = {call}
-            if 0.0 <= value < inf:
+            if {is_sound}:
                 return value
-            if outside == "nan":
+            if outside == "nan" and value != -inf:
                 return nan
         except (ArithmeticError, ValueError):
             pass
-    return evaluate("{name}", ({names},), outside)
+    return _kernel.evaluator.evaluate(({names},), outside)
 '''
 
 
-def scalar_programs(record: Record) -> dict[str, Program]:
-    """The module's functions of floats, by name. Each gives NaN outside the domain."""
-    programs = {"formula": Program.of(record)}
-    defaults = {v.name: v.default for v in record.form.inputs if v.default is not None}
-    if defaults and not record.form.is_large:
-        programs["at_defaults"] = Program.of(record, defaults)
-    return programs
-
-
-def kernel_source(record: Record, function: str, docstring: str = "") -> str:
+def module_source(record: Record, function: str, docstring: str = "") -> str:
     """The module's text, with the public function called `function`."""
     form, selector, programs = record.form, record.domain.selector, scalar_programs(record)
-    counts = form.size >= _FEWEST_COMPILED_NODES and form.is_compilable
-    switch = f'    if not _calls_left():\n        compile_scalars("{record.name}")\n' * counts
-    formulas = "".join(_definition(name, program, switch) for name, program in programs.items())
-    constants = ""
-    if selector:
-        constants += f"\nCHOICES = { ({choice: float(k) for k, choice in enumerate(selector.choices)})!r}\n"
-    if counts:
-        constants += f"\n_calls_left = count({_NODES_BEFORE_COMPILING // form.size}, -1).__next__\n"
-    call = f"formula({', '.join(map(_as_float, form.inputs))})"
+    formulas = "".join(_definition(name, program) for name, program in programs.items())
+    kernel = [f'"{record.name}"', *programs]
+    if form.size >= _FEWEST_COMPILED_NODES and form.is_compilable:
+        kernel.append(f"calls_before_compiling={_NODES_BEFORE_COMPILING // form.size}")
+    call = f"_kernel.formula({', '.join(map(_as_float, form.inputs))})"
     if "at_defaults" in programs:
         given = ", ".join(_as_float(v) for v in form.inputs if v.default is None)
         usual = " and ".join(f"{v.name} == {v.default:.17g}" for v in form.inputs if v.default is not None)
-        call = f"at_defaults({given}) if {usual} else {call}"
+        call = f"_kernel.at_defaults({given}) if {usual} else {call}"
     parameters = (
         v.name + (": Any" if v.default is None else f": Any = {v.default:.17g}") for v in form.inputs
     )
+    indices = {choice: float(k) for k, choice in enumerate(selector.choices)} if selector else {}
     return _MODULE.format(
         name=record.name,
         function=function,
         docstring=docstring,
-        counting_import="from itertools import count\n" * counts,
         math=", ".join(sorted(["inf", "nan", *(name for name in _MATH if f"{name}(" in formulas)])),
-        hooks="compile_scalars, " * counts + "evaluate",
-        constants=constants,
+        choices=f"\nCHOICES = {indices!r}\n" if indices else "",
         formulas=formulas,
+        kernel=", ".join(kernel),
         call=call,
+        is_sound=python_source(IS_SOUND),
         names=", ".join(form.input_names),
         signature=", ".join([*parameters, 'outside: Outside = "raise"']),
         scalar_test=" and ".join(map(_is_plain, form.inputs)),
@@ -89,15 +81,21 @@ def _is_plain(variable: Variable) -> str:
     return f"type({name}) is str and {name} in CHOICES" if variable.choices else f"type({name}) in REAL"
 
 
-def _definition(name: str, program: Program, first_lines: str) -> str:
-    conditions = []
-    for selected, group in groupby(program.conditions, key=lambda pair: pair[0]):
-        own = [python_source(condition) for _, condition in group]
-        conditions += [f"(not {python_source(selected)} or ({' and '.join(own)}))"] if selected else own
-    domain = "\n        and ".join(conditions) or "True"
+def _definition(name: str, program: Program) -> str:
+    """`Program.checking_state`, but leaving early."""
+    refusal = "nan" if program.near == program.inside else f"-inf if {_in_lines(program.near)} else nan"
     return (
         f"def {name}({', '.join(f'{each}: float' for each in program.input_names)}) -> float:\n"
-        f"{first_lines}    if not (\n        {domain}\n    ):\n        return nan\n"
+        f"    if not {_in_lines(program.inside)}:\n        return {refusal}\n"
         + "".join(f"    {step} = {python_source(expression)}\n" for step, expression in program.steps)
         + f"    return {python_source(program.result)}\n\n\n"
     )
+
+
+def _in_lines(test: Tree) -> str:
+    parts = test[1:] if isinstance(test, list) and test[0] == "and" else [test]
+    return "(\n        " + "\n        and ".join(map(_bracketed, parts)) + "\n    )"
+
+
+def _bracketed(test: Tree) -> str:
+    return f"({python_source(test)})" if isinstance(test, list) and test[0] == "or" else python_source(test)
