@@ -54,6 +54,7 @@ def held_out() -> str:
     lines = []
     for name in COLUMNS:
         record, test = catalog[name].record, sample_of(name, "test")
+        test = test[record.domain.contains(test.inputs)]
         errors = metrics(record.predict(test.inputs), test.target)
         for regime, row in coverage(record, test).iloc[::-1].iterrows():
             whole = regime == "all"

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from equations.export.listing import coefficients, comment, notes
 from equations.model.record import Record
-from equations.model.tree import Tree
 
 _RELATIONS = {"<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
 _LINE_SYMBOLS = 55  # About what fits across a page.
@@ -15,22 +14,17 @@ _ROWS_PER_BLOCK = 200  # TeX holds a whole alignment in memory.
 
 def latex_source(record: Record) -> str:
     """`align*` blocks for the result and its steps, the coefficients in full, and the domain's limits."""
-    import sympy
-
-    from equations.model.symbolic import latex_lines, to_sympy
-
-    def math(expression: Tree) -> str:
-        return str(sympy.latex(to_sympy(expression), ln_notation=True))
+    from equations.export.formula import latex_lines, latex_of  # sympy is slow to load.
 
     definitions = [line for left, right in latex_lines(record.form) for line in _broken(f"{left} &= ", right)]
-    values = [f"{math(name)} &= {_number(number)}" for name, number in coefficients(record)]
+    values = [f"{latex_of(name)} &= {_number(number)}" for name, number in coefficients(record)]
     rows = [" & ".join(values[start : start + _PER_ROW]) for start in range(0, len(values), _PER_ROW)]
     limits: list[str] = []
     for limit in record.domain.limits:
-        bound = math(limit.bound)
+        bound = latex_of(limit.bound)
         if record.domain.selector and limit.choice is not None:
-            bound += rf" \quad \text{{if }} {math(record.domain.selector.name)} = {limit.choice}"
-        limits += _broken(f"{math(limit.input)} &{_RELATIONS[limit.relation]} ", bound)
+            bound += rf" \quad \text{{if }} {latex_of(record.domain.selector.name)} = {limit.choice}"
+        limits += _broken(f"{latex_of(limit.input)} &{_RELATIONS[limit.relation]} ", bound)
     lines = [comment(notes(record, r"Needs the package amsmath."), "%"), r"\begingroup\allowdisplaybreaks"]
     lines += _blocks("", definitions) + _blocks("with the coefficients", rows) + _blocks("valid for", limits)
     return "\n".join([*lines, r"\endgroup"]) + "\n"

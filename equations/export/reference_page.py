@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from equations.export.formula import latex_lines
 from equations.model.record import Record
-from equations.model.symbolic import latex_lines
 
 _HEAD = """\
 # Equation reference

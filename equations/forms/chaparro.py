@@ -1,7 +1,6 @@
 """Chaparro and Müller's residual networks (their eq. 19): the dilute gas plus N(α, ρ, 1/T) − N(α, 0, 1/T)."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import sympy as sp
 
@@ -24,12 +23,13 @@ def _residual_form(output: Variable, letters: str, result: Callable[..., sp.Expr
     alpha, beta = str(steps("alpha", VAN_DER_WAALS)), str(steps("beta", 1 / T))
     expression = result(steps, *(sp.Symbol(f"{letter}_residual") for letter in letters))
     definitions: list[Step] = [(name, to_tree(step)) for name, step in steps.definitions.items()]
+    without_networks = Form(MIE, output, to_tree(expression), tuple(definitions))
     for letter in letters:
         dense, at_rho = network_steps(letter, f"{letter}h", [alpha, "rho", beta], WIDTHS[letter])
         empty, at_zero = network_steps(letter, f"{letter}g", [alpha, 0, beta], WIDTHS[letter])
         definitions += [*dense, *empty, (f"{letter}_residual", ["-", at_rho, at_zero])]
     form = Form(MIE, output, to_tree(expression), tuple(definitions))
-    return replace(form, fixed=tuple(name for name in form.coefficient_names if name[0] not in letters))
+    return form.borrowing(without_networks)
 
 
 def chaparro_diffusion() -> Form:

@@ -25,10 +25,19 @@ def stokes_einstein() -> Form:
 
 
 def zhu() -> Form:
+    """With the square that the print has probably lost."""
+    return _zhu(sp.exp(-(rho**2) / (2 * T)))
+
+
+def zhu_printed() -> Form:
+    return _zhu(sp.exp(-rho / (2 * T)))
+
+
+def _zhu(attraction: sp.Expr) -> Form:
     a, b, c, P1, P2, P3, P4, P5 = sp.symbols("a b c P1:6")
     crowding = P1 * (rho - 1) / (P2 * (rho - 1) + T ** (P3 + P4 * rho)) + P5
     density_factor = (1 - rho / (a * T**b)) * (1 + rho**c * crowding)
-    return make_form(BULK, DIFFUSION, _HARD_SPHERE_GAS * density_factor * sp.exp(-rho / (2 * T)))
+    return make_form(BULK, DIFFUSION, _HARD_SPHERE_GAS * density_factor * attraction)
 
 
 def papastamatiou() -> Form:

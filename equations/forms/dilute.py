@@ -4,6 +4,8 @@ Each Omega is a reduced collision integral, (1,1) for diffusion and (2,2) otherw
 Kihara's second-order factor for that property, which lies between 1 and 1.025.
 """
 
+from typing import NamedTuple
+
 import sympy as sp
 
 from equations.forms.polynomial import polynomial
@@ -24,11 +26,17 @@ from equations.model.symbolic import Steps, make_form
 _SHAPE = [8, 7, 6, 2]
 
 
-def mie_variables(steps: Steps) -> tuple[sp.Symbol, sp.Symbol, sp.Symbol, sp.Symbol]:
-    """√T; x, which falls from 1 to 0 as the gas warms; ln x; and y, which is 0 for Lennard-Jones."""
+class MieVariables(NamedTuple):
+    root: sp.Symbol  # √T
+    coldness: sp.Symbol  # x, which falls from 1 to 0 as the gas warms
+    log_coldness: sp.Symbol
+    softness: sp.Symbol  # y, which is 0 for Lennard-Jones
+
+
+def mie_variables(steps: Steps) -> MieVariables:
     root = steps("s", sp.sqrt(T))
     x = steps("x", 1 / (1 + root))
-    return root, x, steps("z", sp.log(x)), steps("y", 12 / lambda_r - 1)
+    return MieVariables(root, x, steps("z", sp.log(x)), steps("y", 12 / lambda_r - 1))
 
 
 def _thermal_over_omega(steps: Steps, subscript: str) -> sp.Expr:

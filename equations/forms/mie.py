@@ -28,10 +28,15 @@ DIFFUSION_SHAPE = [[9, 6, 6, 3, 3, 1, 1], [9, 1, 1, 1, 1], [6, 1], [4, 1]]
 VISCOSITY_SHAPE = [[6, 2, 2, 1, 1], [5, 1, 1, 1, 1], [2, 1]]
 CONDUCTIVITY_SHAPE = [[4, 3, 2, 1, 1], [4, 2, 1, 1], [1, 1]]
 
+# Fitted with the diffusion, and shared by all three properties.
+DIAMETER = ("d1", "d2", "d3")
+# A polynomial in y, from the equation of state.
+CRITICAL_TEMPERATURE = ("t0", "t1", "t2")
+
 
 def _crowding(steps: Steps, prefix: str, shape: Shape) -> sp.Expr:
     root, _, log_x, y = dilute.mie_variables(steps)
-    d1, d2, d3 = sp.symbols("d1:4")
+    d1, d2, d3 = sp.symbols(DIAMETER)
     phi = steps("phi", rho * sp.exp(d1 * y + (d2 + d3 * y) * log_x))
     return steps(prefix.upper(), phi * polynomial(prefix, (y, steps("u", 1 / root), phi), shape))
 
@@ -44,29 +49,27 @@ def dense_viscosity(steps: Steps) -> sp.Expr:
     return dilute.gas_viscosity(steps) * sp.exp(_crowding(steps, "b", VISCOSITY_SHAPE))
 
 
-def with_own(inputs: tuple[Variable, ...], output: Variable, result: sp.Expr, steps: Steps, own: str) -> Form:
-    """The form in which only the coefficients that begin with a letter of `own` are its own to fit."""
-    names = make_form(inputs, output, result, steps).coefficient_names
-    return make_form(inputs, output, result, steps, fixed=[name for name in names if name[0] not in own])
-
-
 def diffusion_bulk() -> Form:
     steps = Steps()
-    return with_own(MIE, DIFFUSION, dense_diffusion(steps), steps, "ad")
+    return make_form(MIE, DIFFUSION, dense_diffusion(steps), steps).borrowing(dilute.dilute_diffusion())
 
 
 def viscosity() -> Form:
     steps = Steps()
-    return with_own(MIE, VISCOSITY, dense_viscosity(steps), steps, "b")
+    form = make_form(MIE, VISCOSITY, dense_viscosity(steps), steps)
+    return form.borrowing(dilute.dilute_viscosity(), others=DIAMETER)
 
 
 def thermal_conductivity() -> Form:
     steps = Steps()
     gas, crowding = dilute.gas_conductivity(steps), _crowding(steps, "c", CONDUCTIVITY_SHAPE)
-    critical = steps("T_c", polynomial("t", (dilute.mie_variables(steps)[3],), 3))
+    critical = steps(
+        "T_c", polynomial("t", (dilute.mie_variables(steps).softness,), len(CRITICAL_TEMPERATURE))
+    )
     k1, k2, k3, k4 = sp.symbols("k1:5")
     rise = steps("rise", k1 * rho**2 * sp.exp(-k2 * rho**2) / sp.sqrt(k3**2 + (T / critical - k4) ** 2))
-    return with_own(MIE, CONDUCTIVITY, gas * sp.exp(crowding + rise), steps, "ck")
+    form = make_form(MIE, CONDUCTIVITY, gas * sp.exp(crowding + rise), steps)
+    return form.borrowing(dilute.dilute_conductivity(), others=(*DIAMETER, *CRITICAL_TEMPERATURE))
 
 
 def finite_size_correction() -> Form:
@@ -79,4 +82,6 @@ def finite_size_correction() -> Form:
     waves = YEH_HUMMER * T * (rho / count) ** sp.Rational(1, 3) / (6 * sp.pi * (eta + rho * D))
     inputs = (DENSITY, TEMPERATURE, Variable("n_particles", "number of particles in the cubic box"), EXPONENT)
     output = Variable("Delta_D", "the infinite system's reduced D less the box's")
-    return with_own(inputs, output, waves + 1.5 * D / (count - 1), steps, "")
+    return make_form(inputs, output, waves + 1.5 * D / (count - 1), steps).borrowing(
+        diffusion_bulk(), viscosity()
+    )

@@ -10,7 +10,7 @@ from equations.forms import mie
 from equations.forms.polynomial import sparse_polynomial
 from equations.forms.variables import DIFFUSION, SLIT, H, T, rho
 from equations.model.form import Form
-from equations.model.symbolic import Steps
+from equations.model.symbolic import Steps, make_form
 
 WALL_TERMS = "1 r b bc rrb rbb bbc hhh"
 
@@ -22,4 +22,4 @@ def diffusion_confined() -> Form:
     steps.definitions = {name: step.subs("y", 0) for name, step in steps.definitions.items() if name != "y"}
     variables = {"r": rho, "b": 1 / T, "c": sp.Symbol("A"), "h": 1 / H}
     walls = sparse_polynomial("w", variables, WALL_TERMS) / H
-    return mie.with_own(SLIT, DIFFUSION, bulk * sp.exp(walls), steps, "w")
+    return make_form(SLIT, DIFFUSION, bulk * sp.exp(walls), steps).borrowing(mie.diffusion_bulk())

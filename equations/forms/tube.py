@@ -15,8 +15,8 @@ from equations.model.form import Form
 from equations.model.symbolic import Steps, make_form
 
 END_TERMS = "aj jb jn jjb pkn aaaj aajj jjjb pakn pjbn ppjb ppkb"
-INERTIA_TERMS = "1 a e k p bb kk ake bbr pak pkk ppb ppp prr rrr"
-BLEND_TERMS = "ip iip ipk iias iiip iiks iipe ipae ipbs ipee ipke ippa isss"
+INERTIA_TERMS = "1 a q k p bb kk akq bbr pak pkk ppb ppp prr rrr"
+BLEND_TERMS = "ip iip ipk iias iiip iiks iipq ipaq ipbs ipqq ipkq ippa isss"
 
 
 def mean_poiseuille() -> sp.Expr:
@@ -50,10 +50,10 @@ def flow_rate() -> Form:
     bounded["n"] = steps("n", 1 - bounded["k"])
     # In creeping flow an orifice passes W / (1 - p) = 2 m / (3 √π).
     plain_ends = 1 / steps("E_0", free_molecular_ends()) + 2 * mean / (3 * sp.sqrt(sp.pi))
-    ends = steps("E", sp.exp(sparse_polynomial("e", bounded, END_TERMS)) / plain_ends)
+    ends = steps("E", sp.exp(sparse_polynomial("c", bounded, END_TERMS)) / plain_ends)
     resistance = steps("R", ends + l / (sp.sqrt(sp.pi) * steps("G", mean_poiseuille())))
     creeping = steps("W_0", (1 - p) / resistance)
-    bounded["e"] = steps("e", ends / resistance)
+    bounded["q"] = steps("q", ends / resistance)
     saturating("r", creeping * delta, 100)
 
     inviscid = 2.3 * (1 + p * (1 + p)) * (delta + 4)

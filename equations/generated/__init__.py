@@ -22,6 +22,7 @@ from equations.generated.stokes_einstein import stokes_einstein
 from equations.generated.thermal_conductivity import thermal_conductivity
 from equations.generated.viscosity import viscosity
 from equations.generated.zhu import zhu
+from equations.generated.zhu_printed import zhu_printed
 
 __all__ = [
     "angelis_bulk",
@@ -46,4 +47,5 @@ __all__ = [
     "thermal_conductivity",
     "viscosity",
     "zhu",
+    "zhu_printed",
 ]

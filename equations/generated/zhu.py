@@ -26,7 +26,7 @@ def formula(rho: float, T: float) -> float:
         and 0.99999999999 * rho <= -0.1081 * T + 2.4025
         and 1.00000000001 * T >= min(1.25, 0.5 + 15.0 * rho, 2.2 - 2.1 * rho)
     ) else nan
-    return 0.375 * sqrt(T) * (1.0 + pow(rho, 0.126978) * (0.68856 + 0.596103 * (rho - 1.0) / (pow(T, 0.400152 - 0.41054 * rho) + 0.539292 * (rho - 1.0)))) * (1.0 - rho * pow(T, -0.165377) / 1.029079) * exp(-0.5 * rho / T) / (1.7724538509055159 * rho)
+    return 0.375 * sqrt(T) * (1.0 + pow(rho, 0.126978) * (0.68856 + 0.596103 * (rho - 1.0) / (pow(T, 0.400152 - 0.41054 * rho) + 0.539292 * (rho - 1.0)))) * (1.0 - rho * pow(T, -0.165377) / 1.029079) * exp(-0.5 * (rho * rho) / T) / (1.7724538509055159 * rho)
 
 
 _kernel = Kernel("zhu", formula)
@@ -36,7 +36,7 @@ def zhu(rho: Any, T: Any, outside: Outside = "raise") -> Any:
     """Self-diffusion of the Lennard-Jones fluid, semi-empirical.
 
     D = 0.375 * sqrt(T) * (1.0 + pow(rho, c) * (P5 + P1 * (rho - 1.0) / (pow(T, P3 + P4 * rho) + P2 * (rho -
-        1.0)))) * (1.0 - rho * pow(T, -b) / a) * exp(-0.5 * rho / T) / (sqrt(3.141592653589793) * rho)
+        1.0)))) * (1.0 - rho * pow(T, -b) / a) * exp(-0.5 * (rho * rho) / T) / (sqrt(3.141592653589793) * rho)
 
     rho: reduced number density, N σ³ / V
     T: reduced temperature, kT / ε
@@ -51,13 +51,14 @@ def zhu(rho: Any, T: Any, outside: Outside = "raise") -> Any:
       T >= min(1.25, 0.5 + 15.0 * rho, 2.2 - 2.1 * rho) (below it the fluid splits into two phases)
 
     Accuracy:
-      its data (587): AARD 13.65%, largest error 89.24%
+      its data (587): AARD 10.88%, largest error 89.70%
 
-    Source: Zhu et al., as printed in Angelis et al. (2025), Int. J. Mol. Sci., eq. 12, which gives no
-        constants: these are recalled and not checked against the original
+    Source: Zhu et al., from Angelis et al. (2025), Int. J. Mol. Sci., eq. 12, with the density in its last
+        factor squared. That square and the constants, which are recalled, are not checked against the
+        original
 
     >>> round(zhu(0.65, 2.4), 5)
-    0.28773
+    0.30169
     """
     if type(rho) in REAL and type(T) in REAL and outside in MODES:
         try:

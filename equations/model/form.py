@@ -1,7 +1,7 @@
 """The shape of an equation, without the values of its coefficients."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -106,6 +106,11 @@ class Form:
     def is_compilable(self) -> bool:
         """Whether machine code for it takes no more than seconds to make."""
         return self.size <= _MOST_COMPILED_NODES
+
+    def borrowing(self, *lenders: "Form", others: Collection[str] = ()) -> Self:
+        """The same form, in which the coefficients of `lenders`, and these `others`, are `fixed`."""
+        borrowed = {*others, *(name for lender in lenders for name in lender.coefficient_names)}
+        return replace(self, fixed=tuple(name for name in self.coefficient_names if name in borrowed))
 
     def call(self, name: str) -> str:
         """The signature of a function of this form, such as "viscosity(rho, T, lambda_r=12)"."""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from fractions import Fraction
 from typing import Any
 
 import sympy as sp
@@ -119,12 +120,21 @@ def to_sympy(expression: Tree, known: Mapping[str, sp.Basic] | None = None) -> s
     if expression == math.pi:
         return sp.pi
     if not isinstance(expression, list):
-        return sp.Integer(expression) if isinstance(expression, int) else sp.Float(expression)
+        return _number(expression)
     operator, operands = expression[0], [to_sympy(operand, known) for operand in expression[1:]]
     if operator in _FUNCTIONS:
         # Simplifying these walks the whole operand, which takes hours in a network.
         return _FUNCTIONS[operator](*operands, evaluate=False)
     return (_ARITHMETIC | _COMPARISONS)[operator](*operands)
+
+
+def _number(number: float) -> sp.Expr:
+    """A fraction such as 2/3, which a tree holds as a float and no decimal spells, becomes exact again."""
+    if isinstance(number, int):
+        return sp.Integer(number)
+    if round(number, 8) != number and float(fraction := Fraction(number).limit_denominator(1000)) == number:
+        return sp.Rational(fraction)
+    return sp.Float(number)
 
 
 def expand_steps(form: Form, coefficients: Mapping[str, float] | None = None) -> sp.Expr:
@@ -133,15 +143,3 @@ def expand_steps(form: Form, coefficients: Mapping[str, float] | None = None) ->
     for name, expression in form.steps:
         known[name] = to_sympy(expression, known)
     return to_sympy(form.result, known)
-
-
-def latex_lines(form: Form, coefficients: Mapping[str, float] | None = None) -> list[tuple[str, str]]:
-    """The left and right side of the result and then of each step."""
-    definitions = ((form.output.name, form.result), *form.steps)
-    return [
-        (
-            sp.latex(sp.Symbol(name)),
-            sp.latex(to_sympy(tree.substitute(expression, coefficients or {})), ln_notation=True),
-        )
-        for name, expression in definitions
-    ]

@@ -83,7 +83,7 @@ class Equation:
     @cached_property
     def latex(self) -> str:
         """The result and its steps, with named coefficients, as an `aligned` block."""
-        from equations.model.symbolic import latex_lines
+        from equations.export.formula import latex_lines
 
         lines = " \\\\\n".join(f"{left} &= {right}" for left, right in latex_lines(self.record.form))
         return f"\\begin{{aligned}}\n{lines}\n\\end{{aligned}}"

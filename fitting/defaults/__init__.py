@@ -8,7 +8,7 @@ import numpy as np
 from equations import catalog
 from equations.model.record import Record
 from fitting.defaults.data import Data
-from fitting.defaults.dilute import fit_dilute
+from fitting.defaults.dilute import fit_dilute, with_band_of_the_fluid
 from fitting.defaults.mie import fit_mie
 from fitting.defaults.slit import fit_slit
 from fitting.defaults.tube import fit_tube
@@ -27,12 +27,11 @@ def regenerate(data: Data, last: str | None = None) -> Iterator[Record]:
 
 def _fluid(data: Data) -> Iterator[Record]:
     """Later ones build on earlier ones."""
-    known: dict[str, float] = {}
-    for record in fit_dilute(data):
-        known |= record.coefficients
-        yield record
-    bulk = fit_mie(data, known)
+    gas = {record.name: record for record in fit_dilute(data)}
+    yield from (gas["dilute_viscosity"], gas["dilute_conductivity"])
+    bulk = fit_mie(data, {name: value for each in gas.values() for name, value in each.coefficients.items()})
     yield (diffusion := next(bulk))
+    yield with_band_of_the_fluid(gas["dilute_diffusion"], diffusion)
     yield from bulk
     yield fit_slit(data, diffusion)
 

@@ -1,17 +1,21 @@
 """The dilute-gas equations, from the collision integrals in data/collision.csv."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
 from equations import forms
+from equations.model.band import Band, Ranges, Regime, within
 from equations.model.domain import Domain, Limit
 from equations.model.form import Form
 from equations.model.record import Record
+from fitting.calibration import conformal_band
 from fitting.defaults.data import Data, usable
 from fitting.least_squares import fit_coefficients
-from fitting.metrics import metrics
+from fitting.metrics import metrics, significant
 from fitting.refit import make_record
 from fitting.sample import Sample
 
@@ -23,6 +27,9 @@ _TITLES = {
 }
 # The limit as rho → 0 is a product rho D; any density serves to state it.
 _DENSITY = 0.01
+_DENSITY_EDGES = (0, 1e-4, 0.001, 0.01, 0.03, 0.1, 0.3, 0.5, 0.7, 0.9, 2.2)
+_TEMPERATURE_EDGES = (None, 1.5, 5, None)
+_STATES, _FEWEST_STATES = 8000, 40
 
 
 def kinetic_theory(rows: pd.DataFrame) -> pd.DataFrame:
@@ -45,6 +52,41 @@ def _domain(form: Form, rows: pd.DataFrame) -> Domain:
         for relation, bound in ((">=", rows[name].min()), ("<=", rows[name].max())):
             limits.append(Limit(name, relation, float(bound), "the collision integrals end there"))
     return Domain(form.inputs, tuple(limits))
+
+
+def with_band_of_the_fluid(gas: Record, fluid: Record) -> Record:
+    """`dilute_diffusion` takes a density, so its band must hold the D of the `fluid` at that density."""
+    random, regimes = np.random.default_rng(0), []
+    coldest, hottest = np.log(fluid.domain.bounds("T"))
+    for low, high in pairwise(_DENSITY_EDGES):
+        states = {
+            "rho": random.uniform(low, high, _STATES),
+            "T": np.exp(random.uniform(coldest, hottest, _STATES)),
+            "lambda_r": random.uniform(*fluid.domain.bounds("lambda_r"), _STATES),
+        }
+        states = {name: column[fluid.domain.contains(states)] for name, column in states.items()}
+        for temperatures in pairwise(_TEMPERATURE_EDGES):
+            ranges: Ranges = {
+                "rho": (low or None, high if high < _DENSITY_EDGES[-1] else None),
+                "T": temperatures,
+            }
+            rows = Sample(states, fluid.predict(states))[within(ranges, states)]
+            if len(rows) >= _FEWEST_STATES:
+                (found,) = conformal_band(rows, gas.predict(rows.inputs), "", [ranges]).regimes
+                regimes.append(_widened(found, gas.band))
+    basis = (
+        "its distance from diffusion_bulk, which grows with the density, and its residuals on kinetic theory"
+    )
+    return replace(gas, band=Band(basis, tuple(regimes)))
+
+
+def _widened(regime: Regime, by: Band) -> Regime:
+    """By the widest edges of that band."""
+    low = np.add(regime.low, np.min([each.low for each in by.regimes], axis=0))
+    high = np.add(regime.high, np.max([each.high for each in by.regimes], axis=0))
+    return replace(
+        regime, low=tuple(significant(x, 3) for x in low), high=tuple(significant(x, 3) for x in high)
+    )
 
 
 def fit_dilute(data: Data) -> Iterator[Record]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from equations import forms
+from equations.forms.mie import CRITICAL_TEMPERATURE, DIAMETER
 from equations.forms.variables import MIE
 from equations.model.band import Ranges
 from equations.model.domain import Domain, Limit
@@ -70,7 +71,7 @@ def fit_mie(data: Data, known: Mapping[str, float]) -> Iterator[Record]:
         return fit_default(plan, sample_of(plan.name, "train", data), sample_of(plan.name, "test", data))
 
     thinner, denser = _denser_neighbours(limits, 0.02)
-    diameter = {"d1": 0.45, "d2": 0.7, "d3": 0.7}
+    diameter = dict(zip(DIAMETER, (0.45, 0.7, 0.7), strict=True))
     diffusion = fit(
         Plan(
             "diffusion_bulk",
@@ -106,7 +107,7 @@ def fit_mie(data: Data, known: Mapping[str, float]) -> Iterator[Record]:
     )
     yield viscosity
 
-    critical = {f"t{power}": value for power, value in enumerate(spinodal.temperature)}
+    critical = dict(zip(CRITICAL_TEMPERATURE, spinodal.temperature, strict=True))
     yield fit(
         Plan(
             "thermal_conductivity",

@@ -98,7 +98,10 @@ def measure_printed() -> list[Record]:
         _measured(shipped["angelis_fluid"], bulk, _MOLECULAR),
         _measured(shipped["angelis_bulk"], bulk, _MOLECULAR),
         _measured(shipped["angelis_confined"], reference.confined(), _MOLECULAR),
-        *(_down_to_vacuum(shipped[name], fluid) for name in ("chapman_enskog", "speedy", "zhu")),
+        *(
+            _down_to_vacuum(shipped[name], fluid)
+            for name in ("chapman_enskog", "speedy", "zhu", "zhu_printed")
+        ),
         _down_to_vacuum(replace(proportional, coefficients={"a": constant}), fluid),
         _measured(
             sphere,

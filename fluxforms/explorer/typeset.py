@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import count
 from weakref import WeakKeyDictionary
 
+from equations.export.formula import latex_lines
 from equations.model import tree
 from equations.model.form import Form
-from equations.model.symbolic import latex_lines
 from equations.model.tree import Tree
 from equations.runtime.equation import Equation
 

@@ -9,6 +9,8 @@ import equations as eq
 from fitting.metrics import metrics
 from fitting.papers import reference as published
 
+_CROWDING = 0.596103 * -0.2 / (0.539292 * -0.2 + 1) + 0.68856
+ZHU = 3 / (6.4 * math.pi**0.5) * (1 - 0.8 / 1.029079) * (1 + 0.8**0.126978 * _CROWDING) * math.exp(-0.4)
 CHECK_VALUES = [
     ("angelis_fluid", (0.8, 0.8, "n-hexane"), (23.81 * 0.8**1.26 / 0.8**1.19 - 12.14) / 204.548),
     ("angelis_bulk", (0.8, 1.0), ((48.34 - 9.90) / 0.8 - 34.12) / 204.548),
@@ -71,8 +73,15 @@ def test_tube_equations_on_their_data(reference, function, rows, low, high):
 
 def test_zhu_with_its_recalled_constants(reference):
     rows = published.mie("diffusion").query("stable and lambda_r == 12")
-    prediction = eq.zhu(rows["rho"], rows["T"], outside="extrapolate")
-    assert metrics(prediction, rows["value"])["aard"] < 0.077
+    rows = rows.query("0.8 <= T <= 4 and rho <= 1")
+    for function, aard in ((eq.zhu, 2.9), (eq.zhu_printed, 6.5)):
+        prediction = function(rows["rho"], rows["T"], outside="extrapolate")
+        assert round(100 * metrics(prediction, rows["value"])["aard"], 1) == aard
+
+
+def test_zhu_differs_from_its_print_by_the_square_alone():
+    assert eq.zhu_printed(0.8, 1.0) == pytest.approx(ZHU, rel=1e-12)
+    assert eq.zhu(0.8, 1.0) == pytest.approx(ZHU * math.exp(0.4 - 0.32), rel=1e-12)
 
 
 def test_the_collision_integral_mends_the_hard_sphere_limit(reference):

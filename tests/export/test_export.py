@@ -267,3 +267,10 @@ def test_the_command(tmp_path, capsys):
     assert "the record itself" in capsys.readouterr().err
     with pytest.raises(ValueError, match="one of latex, c, fortran"):
         catalog["speedy"].export("cobol")
+
+
+@pytest.mark.parametrize("name", ["flow_rate", "finite_size_correction"])
+def test_a_formula_can_be_typed_as_printed(name):
+    for text in (catalog[name].latex, catalog[name].export("latex")):
+        assert "e^" not in text and ".666666" not in text and ".333333" not in text
+    assert r"\frac{2 m}{3 \sqrt{\pi}}" in catalog["flow_rate"].latex

@@ -98,3 +98,13 @@ def test_the_bands_hold_for_runs_in_larger_boxes(name):
     )
     found = coverage(record, Sample.of(record.form.inputs, rows, rows[value], rows[error])).loc["all"]
     assert round(found["covered"] * found["rows"]) >= binom.ppf(0.025, found["rows"], 0.95)
+
+
+def test_the_dilute_gas_has_a_band_that_holds_the_fluid():
+    equation = catalog["dilute_diffusion"]
+    found = coverage(equation.record, sample_of("diffusion_bulk", "test")).loc["all"]
+    assert round(found["covered"] * found["rows"]) >= binom.ppf(0.005, found["rows"], 0.95)
+    low, high = equation.interval(0.8, 1.0)
+    assert low < catalog["diffusion_bulk"](0.8, 1.0) < high
+    low, high = equation.interval(1e-6, 2.0)
+    assert high / low < 1.01
