@@ -1,5 +1,6 @@
 """Scores the defaults on held-out and published rows, and rewrites the tables of docs/accuracy.md."""
 
+import os
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -127,7 +128,9 @@ def by_density() -> str:
 
 def main() -> None:
     page = PAGE.read_text("utf-8")
-    for block in (data_set, held_out, large_boxes, published, by_density):
+    # Without the published sets, their tables stay as they are.
+    others = (published, by_density) if os.environ.get("FLUXFORMS_REFERENCE") else ()
+    for block in (data_set, held_out, large_boxes, *others):
         text = block()
         print(text, end="\n\n")
         marked = rf"(?<=<!-- {block.__name__} -->\n).*?(?=<!-- end -->)"

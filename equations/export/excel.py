@@ -68,17 +68,16 @@ class _Row:
         self.record, self.number = record, number
         self.headings: list[str] = []
         self.cells = {name: self._next_cell(name) for name in record.form.input_names}
-        self.all_given = f"COUNT({','.join(self.cells.values())})={len(self.cells)}"
         self._next_cell(record.form.output.name)
         self.formulas: list[str] = []
         conditions = [condition.test for condition in record.domain.conditions()]
         while len(conditions) > _MOST_ARGUMENTS:
             conditions = [["and", *conditions[:_MOST_ARGUMENTS]], *conditions[_MOST_ARGUMENTS:]]
-        self.inside: Tree = ["and", "#given", *conditions]
+        self.inside: Tree = ["and", *conditions]
 
     def single_formula(self) -> str | None:
         """The whole equation in one cell, if Excel can hold it."""
-        texts = self.cells | {"#given": self.all_given}
+        texts = dict(self.cells)
         for name, expression in self.record.form.steps:
             texts[name] = f"({self._text(expression, texts)})"
             if len(texts[name]) > MAX_FORMULA:
@@ -89,7 +88,6 @@ class _Row:
 
     def stepwise_formulas(self) -> list[str]:
         """The result, then a cell for the domain, for each step and for each part of a long step."""
-        self.cells["#given"] = self.all_given
         inside = self.cells[self._store(self.inside, "(inside the domain)")]
         for name, expression in self.record.form.steps:
             self.cells[name] = self.cells[self._store(expression, f"(step {name})")]

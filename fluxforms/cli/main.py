@@ -6,6 +6,9 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from typing import Any
+
+from equations.extras import explained
 
 COMMANDS = {
     "list": "list the equations, or describe one",
@@ -21,6 +24,16 @@ COMMANDS = {
 }
 
 
+class _Version(argparse.Action):
+    """argparse's own action would look the version up for every command, which is slow."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
+        from importlib.metadata import version
+
+        print(parser.prog, version("fluxforms"))
+        parser.exit()
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status: 2 for an error, 130 when interrupted."""
     words = list(sys.argv[1:] if argv is None else argv)
@@ -30,6 +43,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(
         prog="fluxforms", description="Closed forms for fluid transport and rarefied gas flow."
     )
+    parser.add_argument("--version", action=_Version, nargs=0, help="print the version and exit")
     subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     try:
         for name, summary in COMMANDS.items():
@@ -45,7 +59,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except (ValueError, OSError, RuntimeError, ImportError) as error:
-        print(f"fluxforms {words[0]}: error: {error}", file=sys.stderr)
+        print(f"fluxforms {words[0]}: error: {explained(error)}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
