@@ -1,4 +1,4 @@
-"""Scores the defaults on held-out and published rows, and rewrites the tables of docs/accuracy.md."""
+"""Scores the defaults on held-out and published rows, for the tables of docs/validation/accuracy.md."""
 
 import os
 import re
@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 
 from equations import catalog
-from equations.model.files import write_whole
+from equations.model.atomic import write_whole
 from fitting.defaults.data import Data, usable
 from fitting.defaults.scoring import COLUMNS, coverage, sample_of
 from fitting.metrics import metrics
 from fitting.papers import published_scores
 from fitting.sample import Sample
 
-PAGE = Path(__file__).parents[1] / "docs" / "accuracy.md"
+PAGE = Path(__file__).parents[1] / "docs" / "validation" / "accuracy.md"
 MIE = ("diffusion_bulk", "viscosity", "thermal_conductivity")
 DENSITIES = (0, 0.03, 0.1, 0.25, 0.5, 0.7, 0.9, 1.2)
 

@@ -5,7 +5,7 @@ from types import ModuleType
 
 # The extra behind each library that a plain install lacks.
 EXTRA_OF = {
-    **dict.fromkeys(("altair", "chemicals", "pandas", "pyarrow", "sklearn", "starlette"), "all"),
+    **dict.fromkeys(("altair", "bs4", "chemicals", "pandas", "pyarrow", "sklearn", "starlette"), "all"),
     **dict.fromkeys(("streamlit", "thermo"), "all"),
     **dict.fromkeys(("jax", "optax", "optuna", "teqp"), "ann"),
     "distributed": "cluster",

@@ -9,6 +9,7 @@ from pathlib import Path
 from equations import forms
 from equations.export.module import module_source
 from equations.export.reference_page import reference_page
+from equations.model.atomic import write_whole
 from equations.model.record import RECORDS, Record
 from equations.model.syntax import python_source
 
@@ -86,7 +87,7 @@ def update() -> None:
             path.unlink()
         else:
             path.parent.mkdir(exist_ok=True)
-            path.write_text(text, "utf-8")
+            write_whole(path, text)
 
 
 if __name__ == "__main__":

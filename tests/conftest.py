@@ -10,10 +10,16 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_state_folder(tmp_path_factory):
+    """Commands note there which files they wrote."""
+    os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
+
+
 @pytest.fixture(scope="session")
 def reference():
     """The folder of published data sets."""
     folder = os.environ.get("FLUXFORMS_REFERENCE")
     if not folder:
-        pytest.skip("FLUXFORMS_REFERENCE does not name the folder of published data (see docs/accuracy.md)")
+        pytest.skip("FLUXFORMS_REFERENCE does not name the published data (see docs/validation/accuracy.md)")
     return Path(folder)

@@ -1,7 +1,6 @@
-"""What the stored JSON files share: a named format with a version, read with care and written whole."""
+"""What the stored JSON files share: a named format with a version, which is read with care."""
 
 import json
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -38,13 +37,3 @@ class FileFormat:
             raise ValueError(f"{path} is not {self.noun}: it lacks {error}") from error
         except (ValueError, TypeError, AttributeError, OverflowError, RecursionError) as error:
             raise ValueError(f"{path} is not {self.noun}: {error}") from error
-
-
-def write_whole(path: Path, text: str) -> None:
-    """Write the file whole or not at all."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        partial.write_bytes(text.encode())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)

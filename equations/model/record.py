@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any, Self
 
 from equations.model import tree
+from equations.model.atomic import write_whole
 from equations.model.band import Band
 from equations.model.domain import Domain
-from equations.model.files import FileFormat, write_whole
+from equations.model.files import FileFormat
 from equations.model.form import Form
 
 RECORDS = Path(__file__).parents[1] / "records"

@@ -1,4 +1,4 @@
-"""The published data sets, in the project's names and units. They are not shipped; see docs/accuracy.md."""
+"""The published data sets, in our names and units. They are not shipped; see docs/validation/accuracy.md."""
 
 import os
 from pathlib import Path
@@ -23,7 +23,7 @@ _MIE_STATE = {"rho*": "rho", "T*": "T", "lr": "lambda_r"}
 
 def folder() -> Path:
     if not os.environ.get(VARIABLE):
-        raise ValueError(f"set {VARIABLE} to the folder of published data (see docs/accuracy.md)")
+        raise ValueError(f"set {VARIABLE} to the folder of published data (see docs/validation/accuracy.md)")
     return Path(os.environ[VARIABLE])
 
 

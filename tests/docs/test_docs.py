@@ -12,11 +12,15 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 SERVES = re.compile(r"fluxforms app|streamlit run")
 # These download packages or take minutes.
 IS_SLOW = re.compile(r"python3 -m venv|micromamba|-m fitting\.fluids")
 RUNS_THESE_TESTS = ".venv/bin/pytest -n auto"
+
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix().removeprefix("docs/")
 
 
 def blocks(page, language):
@@ -30,7 +34,7 @@ def shell_examples():
         own = [block for block in blocks(page, "sh") if RUNS_THESE_TESTS not in block]
         alone = [block for block in own if SERVES.search(block) or IS_SLOW.search(block)]
         if script := "".join(block for block in own if block not in alone):
-            yield pytest.param(page, script, id=page.name)
+            yield pytest.param(page, script, id=name_of(page))
         for block in alone:
             for script in block.splitlines() if SERVES.search(block) else [block]:
                 marks = [pytest.mark.slow] * bool(IS_SLOW.search(script))
@@ -79,9 +83,7 @@ def serves(process, log):
     return False
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name
-)
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=name_of)
 def test_python_examples_run(page, checkout):
     namespace = {"__name__": "example"}
     for number, example in enumerate(blocks(page, "python"), 1):
@@ -107,7 +109,7 @@ def test_ci_runs_the_readmes_test_command():
     assert RUNS_THESE_TESTS in (ROOT / ".ci" / "run").read_text("utf-8")
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "toml")], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "toml")], ids=name_of)
 def test_campaign_files_are_the_examples(page):
     assert {*blocks(page, "toml")} <= {path.read_text("utf-8") for path in (ROOT / "examples").glob("*.toml")}
 
@@ -117,7 +119,7 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_to_files_and_headings(page):
     prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text("utf-8"), flags=re.DOTALL)
     for name, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", prose):
@@ -125,6 +127,7 @@ def test_links_lead_to_files_and_headings(page):
         assert target.exists() and (not anchor or anchor in anchors(target)), f"{name}#{anchor}"
 
 
-def test_the_readme_lists_every_page():
+def test_the_readme_lists_every_page_of_the_manual():
     readme = PAGES[0].read_text("utf-8")
-    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+    manual = (ROOT / "docs").glob("*.md")
+    assert [page.name for page in manual if f"docs/{page.name}" not in readme] == []

@@ -19,7 +19,7 @@ PROJECT = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text
 def test_every_library_of_all_is_explained():
     listed = {Requirement(line).name for line in PROJECT["optional-dependencies"]["all"]}
     explained_here = {name for name, extra in EXTRA_OF.items() if extra == "all"}
-    assert listed - {"scikit-learn", "pyoperon"} == explained_here - {"sklearn"}
+    assert listed - {"beautifulsoup4", "scikit-learn", "pyoperon"} == explained_here - {"bs4", "sklearn"}
 
 
 @pytest.mark.parametrize(("darwin", "has_build"), [(21, False), (22, False), (23, True), (25, True)])

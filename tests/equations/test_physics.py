@@ -146,7 +146,9 @@ def test_back_pressure_never_helps_and_dense_laminar_flow_is_poiseuilles():
     ("name", "most"),
     [
         ("diffusion_bulk", 0.008),
-        pytest.param("viscosity", 0.052, marks=pytest.mark.xfail(reason="not reached: see docs/accuracy.md")),
+        pytest.param(
+            "viscosity", 0.052, marks=pytest.mark.xfail(reason="not reached: see docs/validation/accuracy.md")
+        ),
         ("thermal_conductivity", 0.055),
     ],
 )
