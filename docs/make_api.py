@@ -36,7 +36,10 @@ MODULES: dict[str, list[str] | None] = {
 def _signature(function: Any) -> str:
     """Without annotations, which the docstrings say better."""
     parameters = [
-        each.replace(annotation=each.empty, default=_Shown(each.default) if each.default is not each.empty else each.empty)
+        each.replace(
+            annotation=each.empty,
+            default=_Shown(each.default) if each.default is not each.empty else each.empty,
+        )
         for each in inspect.signature(function).parameters.values()
         if each.name != "self" and not each.name.startswith("_")
     ]
@@ -57,10 +60,14 @@ def _text(thing: Any) -> str:
     return inspect.cleandoc(thing.__doc__ or "")
 
 
+def _paragraph(text: str) -> str:
+    """An example or a list of arguments keeps its lines."""
+    return f"```text\n{text}\n```" if text.startswith(">>>") or "\n    " in text else text
+
+
 def _members(cls: type) -> Iterator[str]:
     """A list item for each public method or property that has a docstring."""
-    ours = [base for base in reversed(cls.__mro__) if base.__module__.startswith(("equations", "fitting", "simulate"))]
-    for name, member in {name: member for base in ours for name, member in vars(base).items()}.items():
+    for name, member in vars(cls).items():
         is_property = isinstance(member, property | cached_property)
         function = getattr(member, "__func__", member)
         if not name.startswith("_") and (is_property or inspect.isfunction(function)) and function.__doc__:
@@ -75,7 +82,9 @@ def _entry(name: str, thing: Any) -> Iterator[str]:
         yield f"`{name}{_signature(thing)}`"
     # A dataclass without a docstring is given its signature as one.
     if (text := _text(thing)) and not (is_dataclass(thing) and text.startswith(f"{name}(")):
-        yield text
+        yield from map(_paragraph, text.split("\n\n"))
+    if inspect.isclass(thing) and (base := thing.__mro__[1]).__module__.startswith("equations"):
+        yield f"It has all that `{base.__name__}` has."
     if inspect.isclass(thing) and (members := "\n".join(_members(thing))):
         yield members
 

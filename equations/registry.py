@@ -10,7 +10,7 @@ from equations.runtime.equation import Equation, kernel_of, load
 
 
 class Catalog(Mapping[str, Equation]):
-    """Reads each record on first use."""
+    """Every shipped `Equation` by name, as in `catalog["viscosity"]`. A record is read on first use."""
 
     def __init__(self) -> None:
         self._loaded: dict[str, Equation] = {}

@@ -20,7 +20,8 @@ from equations.runtime.kernel import Kernel
 class Equation:
     """An equation with its domain, band, source and exports. Call it like the function of the same name.
 
-    `catalog` and `load` make these. `Equation(record)` makes one from a fit.
+    `catalog` and `load` make these. `Equation(record)` makes one from a fit. It has a `name`, `title`
+    and `source`, its `inputs` and `output`, its `domain` and `band`, its `record`, and the plain `function`.
     """
 
     def __init__(self, record: Record, function: Callable[..., Any] | None = None) -> None:
