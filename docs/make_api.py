@@ -16,7 +16,8 @@ _HEAD = """\
 
 <!-- Generated from the docstrings. Do not edit: run `python docs/make_api.py`. -->
 
-The functions in reduced units have [their own reference](reference.md). A name that is on neither page may change without notice.
+The functions in reduced units have [their own reference](reference.md).
+A name that is on neither page may change without notice.
 """
 # The public names of each module; None takes its `__all__`.
 MODULES: dict[str, list[str] | None] = {
@@ -93,7 +94,7 @@ def page() -> str:
     parts, seen = [_HEAD.rstrip()], set()
     for module_name, names in MODULES.items():
         module = importlib.import_module(module_name)
-        entries = []
+        entries: list[str] = []
         for name in module.__all__ if names is None else names:
             thing = getattr(module, name)
             if id(thing) not in seen and not isinstance(thing, int | float | str | tuple | dict):
