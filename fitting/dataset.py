@@ -1,7 +1,6 @@
 """A table that can be learnt from, and the record of what was learnt."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -11,14 +10,14 @@ from numpy.typing import NDArray
 from equations.model.domain import Domain
 from equations.model.form import MAX_INPUTS, Form, Variable
 from equations.model.record import Record
-from equations.model.tree import Floats, safe_name
+from equations.model.tree import Floats
+from fitting.headings import error_columns, folded, split_unit, variable_names
 from fitting.metrics import metrics
 from fitting.refit import TEST_SHARE, make_record
 from fitting.sample import Sample
 
 FEWEST_STATES = 25
 TRAINING, HELD_OUT = "training rows", "held-out rows"
-_ERROR = "stderr|err|error|std|stdev|sd|uncertainty"
 
 Mask = NDArray[np.bool_]
 
@@ -39,12 +38,18 @@ class Dataset:
         target: str,
         inputs: Sequence[str] | None = None,
         *,
+        names: Mapping[str, str] | None = None,
         seed: int = 0,
         test_share: float = TEST_SHARE,
         row_numbers: Any = None,
     ) -> Self:
-        """From a DataFrame or a dict of arrays. The inputs default to `default_inputs`."""
+        """From a DataFrame or a dict of arrays. The inputs default to `default_inputs`.
+
+        A formula calls the column "ρ (kg/m³)" rho, unless `names` has another name for that heading.
+        """
         headings = default_inputs(table, target) if inputs is None else list(inputs)
+        if inputs is None and not headings:
+            raise ValueError("too few rows or columns: none besides the target varies")
         if not 1 <= len(headings) <= MAX_INPUTS:
             raise ValueError(f"give 1 to {MAX_INPUTS} input columns besides the target, not {len(headings)}")
         if len({*headings, target}) <= len(headings):
@@ -52,10 +57,11 @@ class Dataset:
         if not 0 < test_share < 1 or seed < 0:
             raise ValueError("the test share must lie between 0 and 1, and the seed cannot be negative")
         variables: dict[str, Variable] = {}
-        for heading in (*headings, target):
+        called = variable_names([str((names or {}).get(heading, heading)) for heading in (*headings, target)])
+        for heading, name in zip((*headings, target), called, strict=True):
             if heading not in table:
                 raise ValueError(f"there is no column {heading!r}; there are {', '.join(map(str, table))}")
-            name = unused(safe_name(str(heading)), variables)
+            name = unused(name, variables)
             variables[name] = Variable(name, str(heading))
         *given, output = variables.values()
         columns = {variable.name: table[heading] for variable, heading in zip(given, headings, strict=True)}
@@ -122,12 +128,17 @@ class Dataset:
         )
 
 
-def default_inputs(columns: Iterable[Any], target: str) -> list[Any]:
-    """Every column but the target and its error, which would give the target away."""
-    own = re.compile(
-        rf"{re.escape(str(target))}[\s_.-]*({_ERROR})|({_ERROR})[\s_.-]*{re.escape(str(target))}", re.I
-    )
-    return [name for name in columns if name != target and not own.fullmatch(str(name))]
+def default_inputs(table: Any, target: str) -> list[Any]:
+    """Every other column that varies, but for errors, which would give the target away."""
+    errors = error_columns(map(str, table))
+    own = folded(split_unit(str(target))[0])
+
+    def is_input(heading: Any) -> bool:
+        is_error = str(heading) in errors or folded(split_unit(str(heading))[0]) in (f"d{own}", f"delta{own}")
+        values = np.asarray(table[heading])
+        return heading != target and not is_error and bool((values != values[:1]).any())
+
+    return list(filter(is_input, table))
 
 
 def unused(name: str, taken: Any) -> str:

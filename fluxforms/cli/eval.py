@@ -2,7 +2,7 @@
 
 import argparse
 import math
-import sys
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,14 @@ from numpy.typing import NDArray
 from equations.model.tree import Floats
 from equations.registry import find
 from equations.runtime.equation import Equation
-from fluxforms.cli.table_options import add_table_options, assignment, open_table
+from fluxforms.cli.table_options import (
+    add_overwrite,
+    add_table_options,
+    as_flag,
+    assignment,
+    open_table,
+    tell,
+)
 from fluxforms.quantities import parse_number
 
 
@@ -33,6 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=1.0,
         help="multiplies the results, to match a table's unit (204.548 gives D as Angelis et al. print it)",
     )
+    add_overwrite(parser)
     add_table_options(parser)
 
 
@@ -69,37 +77,35 @@ def _given_inputs(equation: Equation, assignments: list[tuple[str, str]]) -> dic
 
 
 def _evaluate_table(equation: Equation, state: dict[str, Any], args: argparse.Namespace) -> int:
-    from fluxforms.tables import check_destination, write_table
+    from fluxforms.tables import Wanted, check_destination, write_table
 
-    free = [variable for variable in equation.inputs if variable.name not in state]
-    table = open_table(args.input, args, expect=[variable.name for variable in free])
+    wanted = [replace(w, need="optional") if w.name in state else w for w in map(Wanted.of, equation.inputs)]
+    table = open_table(args.input, args, wanted)
     if args.output:
         check_destination(table, args.output)
+    found = table.locate(wanted, dict(args.column))
     # The output would show one value in the column beside a result for another.
-    if twice := [name for name in state if name in table.names]:
-        raise ValueError(f"{twice[0]} is given both on the command line and as a column of {table.source}")
-    columns = table.locate(
-        [variable.name for variable in free if variable.default is None],
-        dict(args.column),
-        optional=[variable.name for variable in free if variable.default is not None],
-    )
+    if twice := [name for name in state if name in found]:
+        raise ValueError(
+            f"{twice[0]} is given both on the command line and as the column {found[twice[0]]!r} of "
+            f"{table.source}. Leave out one, as with {as_flag('ignore', found[twice[0]])}"
+        )
     inputs: dict[str, Any] = {name: np.full(len(table), value) for name, value in state.items()}
-    for variable in free:
-        if variable.name in columns:
-            inputs[variable.name] = (table.text if variable.choices else table.numbers)(
-                columns[variable.name]
-            )
-        else:
-            _tell(f"no column {variable.name}: using {variable.name} = {variable.default:g} for every row")
+    for variable in (variable for variable in equation.inputs if variable.name in found):
+        inputs[variable.name] = (table.text if variable.choices else table.numbers)(found[variable.name])
+    defaults = [f"; using {v.name} = {v.default:g}" for v in equation.inputs if v.name not in inputs]
+    tell(args, table.account(found) + "".join(defaults))
     (value, low, high), status = _evaluate_rows(equation, inputs, len(table), args.level)
     refused = np.flatnonzero(np.isnan(value))
     name = equation.name
     results = {name: args.scale * value, f"{name}_low": args.scale * low, f"{name}_high": args.scale * high}
-    write_table(table.with_columns({**results, f"{name}_status": status}), args.output)
+    table = table.with_columns({**results, f"{name}_status": status}, numeric=found.values())
+    write_table(table, args.output, overwrite=args.overwrite, command="fluxforms eval")
     if len(refused):
-        _tell(
+        tell(
+            args,
             f"{len(refused):,} of {len(table):,} rows are outside the domain and have no value; "
-            f"the first is row {table.rows[refused[0]]}: {status[refused[0]]}"
+            f"the first is row {table.rows[refused[0]]}: {status[refused[0]]}",
         )
     return 1 if len(refused) else 0
 
@@ -114,7 +120,3 @@ def _evaluate_rows(
     if (refused := np.isnan(results[0])).any():
         status[refused] = equation.reasons(**{name: np.asarray(x)[refused] for name, x in inputs.items()})
     return results, status
-
-
-def _tell(message: str) -> None:
-    print(f"fluxforms eval: {message}", file=sys.stderr)

@@ -18,8 +18,8 @@ from fitting.defaults.follow_up import follow_up_campaign
 from fitting.metrics import accuracy_table
 from fitting.papers.printed import measure_printed
 from fitting.refit import Validation, refit
-from fluxforms.cli.table_options import add_table_options, open_measurements
-from fluxforms.tables.samples import quantities, read_sample
+from fluxforms.cli.table_options import add_table_options, open_measurements, tell
+from fluxforms.tables.samples import locate_sample, read_sample, wanted_by
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -123,8 +123,10 @@ def _fit_table(args: argparse.Namespace) -> Record:
     if not 0 < args.scale < math.inf:
         raise ValueError(f"--scale must be a positive number, not {args.scale}")
     name, title, form, start = _starting_point(args.equation)
-    table = open_measurements(args.input, args, expect=quantities(form)[0])
-    sample = read_sample(table, form, dict(args.column), args.scale)
+    table = open_measurements(args.input, args, wanted_by(form))
+    found = locate_sample(table, form, dict(args.column))
+    sample = read_sample(table, form, found, args.scale)
+    tell(args, table.account(found))
     validation = Validation(args.folds, args.repeats, args.seed)
     source = f"the form of {name}, fitted to {Path(table.source).name}"
     with tqdm(total=1 + args.folds * args.repeats, desc="fits", leave=False, disable=None) as bar:

@@ -3,7 +3,9 @@
 import argparse
 import dataclasses
 import json
-import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,15 +13,14 @@ import numpy as np
 from equations import DomainError
 from equations.si.fluid import METHODS, PROPERTIES, Fluid, FluidEstimate
 from fluxforms import quantities
-from fluxforms.cli.fluid_states import HEADINGS, STATE, check_state, from_options, with_columns
-from fluxforms.cli.table_options import add_table_options, assignment, open_table
+from fluxforms.cli.fluid_states import check_state, from_options
+from fluxforms.cli.table_options import add_overwrite, add_table_options, as_flag, assignment, tell
 
 if TYPE_CHECKING:
     from fluxforms.tables import Table
 
 _MOST_STEPS = 100_000
 UNITS = {name: each.unit for name, each in PROPERTIES.items()}
-_SYMBOLS = {name: each.symbol for name, each in PROPERTIES.items()}
 _EXAMPLES = """examples:
   one state:  toluene --T 25C --P 1atm
   a range:    toluene --T 250K --to 380K --P 1atm --property diffusion
@@ -59,6 +60,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME=UNIT",
         help="of a column whose heading has none, as in P=bar; may be repeated",
     )
+    add_overwrite(parser)
     add_table_options(parser)
 
 
@@ -74,8 +76,10 @@ def run(args: argparse.Namespace) -> int:
     if args.fit:
         return _fit(fluid, state, args)
     if args.input:
-        table = open_table(args.input, args, expect=HEADINGS)
-        return _tabulate(fluid, with_columns(state, table, STATE, args), table, args)
+        from fluxforms.cli.fluid_table import read_rows
+
+        rows = read_rows(fluid, state, args)
+        return _tabulate(fluid, rows.state, rows.table, rows.numeric, args)
     check_state(state, args)
     if args.to is None:
         return _report(fluid, state, args)
@@ -84,7 +88,8 @@ def run(args: argparse.Namespace) -> int:
     last = quantities.parse_quantity(args.to, "--to", "K", "380K")
     state["T"], unit = np.linspace(state["T"], last, args.steps), quantities.split(args.T, "--T")[1]
     cells = (f"{x:.10g}" for x in np.round(quantities.convert(state["T"], "K", unit), 8))
-    return _tabulate(fluid, state, read_table("\n".join([f"T ({unit})", *cells]).encode()), args)
+    table = read_table("\n".join([f"T ({unit})", *cells]).encode(), wording=as_flag)
+    return _tabulate(fluid, state, table, table.names, args)
 
 
 def _check_options(args: argparse.Namespace) -> None:
@@ -109,27 +114,33 @@ def _open_fluid(name: str) -> Fluid:
     return Fluid.load(name) if name.lower().endswith(".json") else Fluid(name)
 
 
+def _substances(fluid: Fluid, args: argparse.Namespace) -> str:
+    """What the typed names were taken for."""
+    both = [fluid, _open_fluid(args.bath)] if args.bath else [fluid]
+    return " in ".join(f"{each.name} ({each.cas or 'no CAS number'})" for each in both)
+
+
 def _estimates(fluid: Fluid, state: dict[str, Any], args: argparse.Namespace) -> dict[str, FluidEstimate]:
     options: dict[str, Any] = {**state, "level": args.level, "outside": "nan"}
     if args.bath:
         return {"binary_diffusion": fluid.diffusion_in(_open_fluid(args.bath), **options)}
     if "width" in state:
         return {"diffusion": fluid.diffusion(**options, method=args.method)}
-    return fluid.transport(*args.property or _offered(fluid, args.method), **options, method=args.method)
+    return fluid.transport(*args.property or _offered(fluid, args), **options, method=args.method)
 
 
-def _offered(fluid: Fluid, method: str) -> list[str]:
+def _offered(fluid: Fluid, args: argparse.Namespace) -> list[str]:
     """The properties that the fluid has by this method. The user is told of the others."""
     lacking = {}
     for quantity in UNITS:
         try:
-            fluid.transport(quantity, T=[], P=[], method=method)
+            fluid.transport(quantity, T=[], P=[], method=args.method)
         except ValueError as error:
             lacking[quantity] = error
     if len(lacking) == len(UNITS):
         raise lacking["diffusion"]
     for missing in lacking.values():
-        _tell(str(missing))
+        tell(args, str(missing))
     return [quantity for quantity in UNITS if quantity not in lacking]
 
 
@@ -155,9 +166,7 @@ def _report(fluid: Fluid, state: dict[str, Any], args: argparse.Namespace) -> in
         }
         print(json.dumps(fields, indent=1))
         return int(any(estimate.reason for estimate in estimates.values()))
-    lines = [
-        ("fluid", f"{fluid.name} ({fluid.cas or 'no CAS number'})" + f" in {args.bath}" * bool(args.bath))
-    ]
+    lines = [("fluid", _substances(fluid, args))]
     if found:
         pressure = quantities.format_quantity(found.P, "Pa", quantities.preferred("Pa", units))
         density = quantities.format_quantity(
@@ -175,7 +184,9 @@ def _report(fluid: Fluid, state: dict[str, Any], args: argparse.Namespace) -> in
     return int(any(estimate.reason for estimate in estimates.values()))
 
 
-def _tabulate(fluid: Fluid, state: dict[str, Any], table: "Table", args: argparse.Namespace) -> int:
+def _tabulate(
+    fluid: Fluid, state: dict[str, Any], table: "Table", numeric: Sequence[str], args: argparse.Namespace
+) -> int:
     from fluxforms.tables import check_destination, write_table
 
     if args.output:
@@ -189,13 +200,16 @@ def _tabulate(fluid: Fluid, state: dict[str, Any], table: "Table", args: argpars
                 quantities.convert(values, estimate.unit, shown)
             )
         columns[f"{name}_status"] = np.where(estimate.reason == "", "ok", estimate.reason)
-    write_table(table.with_columns(columns), args.output)
+    table = table.with_columns(columns, numeric)
+    write_table(table, args.output, overwrite=args.overwrite, command="fluxforms fluid")
+    tell(args, _substances(fluid, args))
     for name, estimate in estimates.items():
-        _tell(f"{name} with its {100 * args.level:g} % band; {estimate.method}")
+        tell(args, f"{name} with its {100 * args.level:g} % band; {estimate.method}")
         if len(refused := np.flatnonzero(estimate.reason != "")):
-            _tell(
+            tell(
+                args,
                 f"{len(refused):,} of {len(table):,} rows have no {name}; "
-                f"the first is row {table.rows[refused[0]]}: {estimate.reason[refused[0]]}"
+                f"the first is row {table.rows[refused[0]]}: {estimate.reason[refused[0]]}",
             )
     return int(any(np.isnan(estimate.value).any() for estimate in estimates.values()))
 
@@ -206,18 +220,29 @@ def _six_digits(values: np.ndarray) -> np.ndarray:
     return np.round(values * scale) / scale
 
 
+def _earlier_fit(fluid: Fluid, args: argparse.Namespace) -> Fluid:
+    """The same fluid from the file to save to, if it is there, so that fits of other properties are kept."""
+    if not args.overwrite and not args.fluid.lower().endswith(".json") and Path(args.save).is_file():
+        with suppress(ValueError):  # Saving then refuses the file.
+            if (saved := Fluid.load(args.save)).name == fluid.name and saved.cas == fluid.cas:
+                return saved
+    return fluid
+
+
 def _fit(fluid: Fluid, state: dict[str, Any], args: argparse.Namespace) -> int:
+    from fluxforms.cli.fluid_table import read_rows
+
     if not args.save.lower().endswith(".json"):
         raise ValueError(f"--save: {args.save} must end in .json, so that it is not taken for a fluid's name")
-    table = open_table(args.fit, args, expect=HEADINGS)
-    state = with_columns(state, table, (*STATE, *_SYMBOLS.values()), args)
-    measured = {quantity: state.pop(symbol) for quantity, symbol in _SYMBOLS.items() if symbol in state}
+    rows = read_rows(fluid, state, args)
+    table, state, measured = rows.table, rows.state, rows.measured
     if not measured:
         raise ValueError(f"{table.source} has no column D, eta or kappa; name one with --column D=NAME")
     reasons = fluid.state(**state, outside="nan").reason
     if len(refused := np.flatnonzero(reasons != "")):
         raise DomainError(f"row {table.rows[refused[0]]} of {table.source}: {reasons[refused[0]]}")
-    fitted = fluid.fit(**state, **measured)
+    tell(args, _substances(fluid, args))
+    fitted = _earlier_fit(fluid, args).fit(**state, **measured)
     fitted.save(args.save)
     for quantity, values in measured.items():
         p, error = (
@@ -232,7 +257,3 @@ def _fit(fluid: Fluid, state: dict[str, Any], args: argparse.Namespace) -> int:
         )
     print(f"saved; use it as in: fluxforms fluid {args.save} --T ... --P ...")
     return 0
-
-
-def _tell(message: str) -> None:
-    print(f"fluxforms fluid: {message}", file=sys.stderr)

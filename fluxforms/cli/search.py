@@ -2,6 +2,7 @@
 
 import argparse
 import shlex
+import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,7 +14,7 @@ from tqdm import tqdm
 
 from equations.model.record import Record
 from equations.model.tree import safe_name
-from fitting.dataset import Dataset, default_inputs
+from fitting.dataset import Dataset
 from fitting.forest import TREES, fit_forest
 from fitting.metrics import accuracy_table
 from fitting.networks import Training, fit_network
@@ -21,7 +22,9 @@ from fitting.networks.table import default_epochs
 from fitting.search import Asymptote, Candidate, Search, Settings, search
 from fitting.search.refine import Loss
 from fitting.search.settings import CUSTOM_OPERATORS, OPERATORS, Engine
-from fluxforms.cli.table_options import add_table_options, assignment, open_measurements
+from fluxforms.cli.table_options import add_table_options, assignment, open_measurements, tell
+from fluxforms.tables import Wanted
+from fluxforms.tables.samples import likely_inputs, read_dataset
 
 # The options that only one method reads.
 _OPTIONS = {
@@ -38,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--inputs",
         nargs="+",
         metavar="COLUMN",
-        help="default: the other numeric columns, but the target's error",
+        help="default: the other numeric columns that vary and are not errors",
     )
     parser.add_argument("--method", choices=_OPTIONS, default="symbolic", help="default: symbolic")
     parser.add_argument("--out", type=Path, metavar="FILE.json", help="write the equation's record here")
@@ -75,7 +78,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="PySR: the largest argument of a function, never itself",
     )
-    add("--python", type=shlex.split, metavar="COMMAND", help="PySR: starts the interpreter that has it")
+    add("--python", type=_words, metavar="COMMAND", help="PySR: starts the interpreter that has it")
     add = group("neural network")
     add("--depth", type=int, help=f"hidden layers (default: {Training.depth})")
     add("--width", type=int, help=f"neurons in each (default: {Training.width})")
@@ -83,6 +86,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--trials", type=int, help="tune depth, width and learning rate in this many trials first")
     group("random forest")("--trees", type=int, help=f"default: {TREES}")
     add_table_options(parser)
+
+
+def _words(command: str) -> list[str]:
+    """A program's path, or a command split as a shell would, in which backslashes are those of Windows."""
+    words = shlex.shlex(command, posix=True)
+    words.whitespace_split, words.commenters, words.escape = True, "", ""
+    return [command] if shutil.which(command) else list(words)
 
 
 def _fraction(word: str) -> float:
@@ -131,19 +141,21 @@ def _check_destination(args: argparse.Namespace) -> None:
 
 def _dataset(args: argparse.Namespace) -> Dataset:
     renamed = dict(args.column)
-    table = open_measurements(args.table, args, expect=[args.target, *(args.inputs or ())])
-    inputs = args.inputs
-    if inputs is None:
-        named = [name for name in renamed if name != args.target]
-        taken = table.locate([args.target, *named], renamed)
-        others = default_inputs(table.numeric_names(), taken[args.target])
-        inputs = [*named, *(name for name in others if name not in taken.values())]
-        print(f"Inputs: {', '.join(inputs)} (choose others with --inputs)", file=sys.stderr)
-    own_names = table.locate([*inputs, args.target], renamed)
-    if len(set(own_names.values())) <= len(inputs):
+    typed = [*(args.inputs or (name for name in renamed if name != args.target)), args.target]
+    table = open_measurements(args.table, args, [Wanted(name, units=None) for name in typed])
+    if unknown := renamed.keys() - {*typed}:
+        raise ValueError(f"--column: {min(unknown)!r} is neither the target nor among the --inputs")
+    names = {table.heading(renamed.get(name, name)): name for name in typed}
+    if len(names) < len(typed):
         raise ValueError("a column can be named only once among the inputs and the target")
-    columns = {name: table.numbers(own) for name, own in own_names.items()}
-    return Dataset.of(columns, args.target, inputs, seed=args.seed, row_numbers=table.rows)
+    *inputs, target = names
+    if args.inputs is None:
+        inputs += [heading for heading in likely_inputs(table, target) if heading not in names]
+    dataset = read_dataset(table, target, inputs, names, args.seed)
+    tell(args, table.account({v.name: v.meaning for v in (*dataset.inputs, dataset.output)}))
+    if args.inputs is None:
+        print(f"Inputs: {', '.join(dataset.sample.inputs)} (choose others with --inputs)", file=sys.stderr)
+    return dataset
 
 
 @contextmanager

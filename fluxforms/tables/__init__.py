@@ -1,7 +1,9 @@
-"""Users' tables: one reader and one writer for CSV, TSV and xlsx."""
+"""Users' tables: one reader and one writer for text files and workbooks."""
 
+from fluxforms.tables.errors import TableError
 from fluxforms.tables.reading import read_table
-from fluxforms.tables.table import Table, TableError
+from fluxforms.tables.table import Table
+from fluxforms.tables.wanted import Wanted
 from fluxforms.tables.writing import check_destination, write_table
 
-__all__ = ["Table", "TableError", "check_destination", "read_table", "write_table"]
+__all__ = ["Table", "TableError", "Wanted", "check_destination", "read_table", "write_table"]

@@ -1,207 +1,175 @@
-"""Read CSV, TSV and xlsx as people save them: find the separator, the header and the decimal mark."""
+"""Read a table as people and programs save it. Where two readings are plausible, ask."""
 
-import csv
-import io
-import re
-import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import reduce
-from itertools import chain, islice
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from fluxforms.tables.table import Table, TableError, folded, number_pattern
+from fitting.headings import folded
+from fluxforms.tables.cells import is_number
+from fluxforms.tables.checks import find_decimal, refuse_summary
+from fluxforms.tables.errors import TableError, Wording, as_keyword, listed
+from fluxforms.tables.grids import BLANKS, Grid, Row, check_size, sheet_grids, text_grids
+from fluxforms.tables.layout import MAX_COLUMNS, Layout
+from fluxforms.tables.table import Origin, Table
+from fluxforms.tables.wanted import Wanted
 
-MAX_BYTES = 1_000_000_000
-MAX_COLUMNS = 1000
-_TOP_ROWS = 100  # The header stands among these.
+MAX_CELLS = 200_000_000
 _LIVE_ROWS = 500  # More lists at once would set off Python's garbage collector.
 _BATCH_ROWS = 10_000
 
-_is_number = re.compile(number_pattern(".,")).match
-_is_summary = re.compile(r"\s*((grand |sub)?totals?|sum|mean|average):?\s*$", re.IGNORECASE).match
-_GROUPED_THOUSANDS = r"^\s*[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}\s*$"
-
-Row = Sequence[str]
+Numbers = NDArray[np.int64]
 
 
 def read_table(
     source: str | PathLike[str] | bytes,
     *,
     name: str = "the table",
-    expect: Iterable[str] = (),
+    expect: Iterable[str | Wanted] = (),
     sheet: str | None = None,
     header_row: int | None = None,
     decimal: str | None = None,
-    encoding: str = "utf-8-sig",
+    encoding: str | None = None,
+    ignore: Iterable[str] = (),
+    wording: Wording = as_keyword,
 ) -> Table:
     """Read a file, or the bytes of one that messages will call `name`.
 
-    `expect` holds column names that help to find the header and the sheet. Empty rows and anything
-    above the header are passed over; every other cell is kept as text.
+    `expect` holds the quantities by which the header and the sheet are found. Empty rows, comments and
+    titles are passed over; every other cell is kept as text.
     """
     path = None
     if isinstance(source, bytes):
-        _check_size(len(source), name)
+        check_size(len(source), name)
         data = source
     else:
         path, name = Path(source), str(source)
-        _check_size(path.stat().st_size, name)
+        check_size(path.stat().st_size, name)
         data = path.read_bytes()
-    wanted = {folded(column) for column in expect}
+    wanted = [Wanted(quantity) if isinstance(quantity, str) else quantity for quantity in expect]
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise TableError(f"{name} is an old or password-protected workbook: save it as plain .xlsx or CSV")
     if data.startswith(b"PK\x03\x04"):
-        separator, rows = None, _workbook_rows(data, name, sheet, wanted)
+        layout = _choose_sheet(sheet_grids(data, name), name, sheet, wanted, header_row, wording)
     else:
-        separator = _find_separator(data, name, encoding)
-        rows = _text_rows(data, name, encoding, separator)
-    table = _collect(rows, name, wanted, header_row, separator)
-    return replace(table, decimal=decimal or _find_decimal(table), path=path)
-
-
-def _check_size(size: int, name: str) -> None:
-    if size > MAX_BYTES:
-        raise TableError(f"{name} holds {size / 1e6:,.0f} MB; the limit is {MAX_BYTES / 1e6:,.0f} MB")
-
-
-def _text_rows(data: bytes, name: str, encoding: str, separator: str, strict: bool = True) -> Iterator[Row]:
-    try:
-        text = io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
-        # Strict, because an unclosed quote would otherwise swallow the rows below it.
-        reader = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=strict)
-        yield from reader
-    except LookupError as error:
-        raise TableError(str(error)) from None
-    except UnicodeError:
-        raise TableError(
-            f"{name} is not {encoding.removesuffix('-sig')} text. Save it as 'CSV UTF-8' or xlsx, "
-            "or name its encoding, as in --encoding cp1252 or --encoding utf-16"
-        ) from None
-    except csv.Error as error:
-        raise TableError(
-            f"{name}, line {reader.line_num}: {error}; a quotation mark here or above is not closed properly"
-        ) from None
-
-
-def _count_numbers(rows: Iterable[Row]) -> int:
-    return sum(bool(_is_number(cell)) for row in rows for cell in row)
-
-
-def _find_separator(data: bytes, name: str, encoding: str) -> str:
-    """The separator that frees the most numbers. A comma loses ties, since it may be a decimal mark."""
-
-    def score(separator: str) -> tuple[int, bool]:
-        top = list(islice(_text_rows(data, name, encoding, separator, strict=False), _TOP_ROWS))
-        return _count_numbers(top), separator == "," or any(len(row) > 1 for row in top)
-
-    return max("\t;,", key=score)
-
-
-def _workbook_rows(data: bytes, name: str, sheet: str | None, wanted: set[str]) -> Iterator[Row]:
-    import openpyxl
-
-    def rows(title: str) -> Iterator[Row]:
-        # Some programs store a wrong extent, which would cut the sheet short.
-        book[title].reset_dimensions()
-        for row in book[title].iter_rows(values_only=True):
-            yield ["" if value is None else str(value) for value in row]
-
-    try:
-        _check_size(sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()), name)
-        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        if sheet is None:
-            visible = [page.title for page in book.worksheets if page.sheet_state == "visible"]
-            tops = {title: list(islice(rows(title), _TOP_ROWS)) for title in visible}
-            fits = {
-                title: (
-                    max((_header_score(row, wanted)[0] for row in top), default=0),
-                    _count_numbers(top) > 0,
-                )
-                for title, top in tops.items()
-            }
-            titles = [title for title, fit in fits.items() if fit == max(fits.values())]
-        else:
-            titles = [page.title for page in book.worksheets if folded(page.title) == folded(sheet)]
-        if len(titles) != 1:
-            listed = ", ".join(map(repr, titles or book.sheetnames))
-            raise TableError(f"{name}: say which sheet to read with --sheet, one of {listed}")
-        yield from rows(titles[0])
-    except TableError:
-        raise
-    except Exception as error:  # openpyxl lets the errors of its zip and XML layers through.
-        raise TableError(f"{name} is not a readable .xlsx workbook ({error})") from error
-
-
-def _header_score(row: Row, wanted: set[str]) -> tuple[int, int]:
-    labels = [cell for cell in row if cell.strip() and not _is_number(cell)]
-    return len(wanted.intersection(map(folded, labels))), len(labels)
-
-
-def _find_header(top: list[Row], name: str, wanted: set[str]) -> int:
-    """The number of the first row with the most wanted names, or else with the most labels."""
-    scores = [_header_score(row, wanted) for row in top]
-    if not any(labels for _, labels in scores):
-        raise TableError(f"{name} has no row of column names" if _count_numbers(top) else f"{name} is empty")
-    return scores.index(max(scores)) + 1
-
-
-def _collect(
-    rows: Iterator[Row], name: str, wanted: set[str], header_row: int | None, separator: str | None
-) -> Table:
-    top = list(islice(rows, _TOP_ROWS))
-    if header_row is None:
-        header_row = _find_header(top, name, wanted)
-    elif not 1 <= header_row <= len(top):
-        raise TableError(f"{name}: the header must be in rows 1 to {len(top)}, not in row {header_row}")
-    header = [cell.strip() for cell in top[header_row - 1]]
-    columns = _transpose(chain(top[header_row:], rows), len(header), name)
-    filled = [pc.not_equal(pc.utf8_trim_whitespace(column), "") for column in columns]
-    used = np.asarray(reduce(pc.or_, filled, pa.scalar(False))) if filled else np.zeros(0)
-    if not used.any():
-        raise TableError(f"{name} has no rows below its header (row {header_row})")
-    kept = [i for i, mask in enumerate(filled) if any(header[i : i + 1]) or pc.any(mask).as_py()]
-    if separator and kept[-1] >= len(header):
-        # Unquoted decimal commas or text have shifted the cells: none in that row can be trusted.
-        row = header_row + 1 + pc.index(filled[kept[-1]], True).as_py()
-        raise TableError(
-            f"{name}, row {row}: {kept[-1] + 1} cells under the {len(header)} names of row {header_row}. "
-            f"Put quotes around cells that hold {separator!r}"
+        layout = max(
+            (Layout.of(grid, wanted, header_row) for grid in text_grids(data, name, encoding)), key=_fit
         )
-    table = Table(
-        source=name,
-        names=tuple(header[i] if i < len(header) else "" for i in kept),
-        columns=tuple(columns[i] if used.all() else columns[i].filter(used) for i in kept),
-        rows=np.flatnonzero(used) + header_row + 1,
-        separator=separator or ",",
+    del data
+    _check_header(layout, name, wording)
+    table = _collect(layout, name)
+    ignored = frozenset(map(table.heading, ignore))
+    read = [i for i in layout.named_in(table.names).values() if is_number(table.columns[i][0].as_py())]
+    read = (
+        read if len(read) > 1 else [i for i, cells in enumerate(table.columns) if is_number(cells[0].as_py())]
     )
-    _refuse_summary(table)
+    decimal = decimal or find_decimal(table, read)
+    if layout.grid.separator == BLANKS or len(table.names) == 1:
+        table = replace(table, separator=";" if decimal == "," else ",")
+    table = replace(
+        table, decimal=decimal, origin=replace(table.origin, path=path), wording=wording, ignored=ignored
+    )
+    refuse_summary(table, read)
     return table
 
 
-def _transpose(rows: Iterator[Row], width: int, name: str) -> list[pa.ChunkedArray]:
-    batches = []
-    while len(batch := _arrow_rows(islice(rows, _BATCH_ROWS))):
-        edges = np.asarray(batch.offsets)
-        starts, lengths = edges[:-1], np.diff(edges)
-        width = max(width, lengths.max())
-        if width > MAX_COLUMNS:
-            raise TableError(f"{name} has {width:,} columns; the limit is {MAX_COLUMNS:,}")
-        # Short rows are filled up with an empty cell, put at index 0.
-        cells = pa.concat_arrays([pa.array([""]), batch.values])
-        batches.append((len(batch), [cells.take((starts + i + 1) * (i < lengths)) for i in range(width)]))
-    return [
-        pa.chunked_array(
-            [columns[i] if i < len(columns) else pa.repeat("", length) for length, columns in batches],
-            pa.string(),
+def _fit(layout: Layout) -> tuple[bool, int, bool, int, bool]:
+    """How well a separator splits the text. Blanks come last, since they also stand inside cells."""
+    numbers, is_delimited = layout.count_of_numbers, layout.grid.separator != BLANKS
+    return numbers > 0, len(layout.named_in(layout.names)), is_delimited, numbers, len(layout.names) > 1
+
+
+def _choose_sheet(
+    grids: list[Grid],
+    name: str,
+    sheet: str | None,
+    wanted: list[Wanted],
+    header_row: int | None,
+    wording: Wording,
+) -> Layout:
+    """The only visible sheet that has all the required quantities, or else the only one with numbers."""
+    if sheet is not None:
+        layouts = [Layout.of(g, wanted, header_row) for g in grids if folded(g.sheet or "") == folded(sheet)]
+    else:
+        visible = [Layout.of(grid, wanted, header_row) for grid in grids if not grid.is_hidden]
+        filled = [layout for layout in visible if layout.count_of_numbers]
+        required = {quantity.name for quantity in wanted if quantity.need == "required"}
+        named = [x for x in filled if (found := x.named_in(x.names)) and required <= found.keys()]
+        layouts = (
+            named or filled or [layout for layout in visible if layout.top or layout.fault] or visible[:1]
         )
+    if len(layouts) != 1:
+        titles = [grid.sheet or "" for grid in [layout.grid for layout in layouts] or grids]
+        raise TableError(
+            f"{name}: say which sheet to read, one of {listed(titles)}, "
+            f"as in {wording('sheet', ''.join(titles[:1]))}"
+        )
+    return layouts[0]
+
+
+def _check_header(layout: Layout, name: str, wording: Wording) -> None:
+    if layout.fault:
+        raise layout.fault
+    if layout.header_row is None:
+        if layout.chosen_row is not None:
+            raise TableError(f"{name}: row {layout.chosen_row} holds no names")
+        raise TableError(f"{name} has no row of column names" if layout.top else f"{name} is empty")
+    if other := layout.other_table():
+        raise TableError(
+            f"{name} holds two tables, at rows {other} and {layout.header_row}. Keep one, or read only the "
+            f"second with {wording('header_row', str(layout.header_row))}"
+        )
+
+
+def _collect(layout: Layout, name: str) -> Table:
+    names, grid = layout.names, layout.grid
+    batches: list[list[pa.Array]] = []
+    row_numbers: list[Numbers] = []
+    width, count = len(names), 0
+    for numbers, rows in _batches(layout):
+        kept = _data_rows(rows, numbers, layout, name)
+        if not kept.all():
+            numbers, rows = numbers[kept], rows.filter(kept)
+        if len(rows):
+            batches.append(_transposed(rows, numbers, layout, name))
+            row_numbers.append(numbers)
+            width, count = max(width, len(batches[-1])), count + len(rows)
+        if width > MAX_COLUMNS or width * count > MAX_CELLS:
+            raise TableError(
+                f"{name} is too large: the limit is {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells"
+            )
+    if not count:
+        raise TableError(f"{name} has no rows below its header (row {layout.header_row})")
+    empty = pa.repeat("", _BATCH_ROWS)
+    columns = {
+        i: pa.chunked_array([batch[i] if i < len(batch) else empty[: len(batch[0])] for batch in batches])
         for i in range(width)
-    ]
+    }
+    names = names + [""] * (width - len(names))
+    positions = tuple(i for i in range(width) if names[i] or pc.any(_filled(columns[i])).as_py())
+    return Table(
+        source=name,
+        names=tuple(names[i] for i in positions),
+        columns=tuple(columns[i] for i in positions),
+        rows=np.concatenate(row_numbers),
+        separator=grid.separator or ",",
+        origin=Origin(None, grid.sheet, grid.encoding, layout.header_row or 1, positions, grid.cells),
+    )
+
+
+def _batches(layout: Layout) -> Iterator[tuple[Numbers, pa.ListArray]]:
+    """The rows below the header, with their numbers."""
+    yield np.array([*layout.body], dtype=np.int64), _arrow_rows(iter(layout.body.values()))
+    first = max(layout.top) + 1
+    while len(rows := _arrow_rows(islice(layout.rest, _BATCH_ROWS))):
+        yield np.arange(first, first + len(rows)), rows
+        first += len(rows)
 
 
 def _arrow_rows(rows: Iterator[Row]) -> pa.ListArray:
@@ -210,26 +178,53 @@ def _arrow_rows(rows: Iterator[Row]) -> pa.ListArray:
     return pa.chunked_array([pa.array(group, row_type) for group in groups], row_type).combine_chunks()
 
 
-def _refuse_summary(table: Table) -> None:
-    """A last row of totals would pass for data, unless its label is an ordinary value of the column."""
-    for column in table.columns:
-        label = column[-1].as_py()
-        if _is_summary(label) and pc.index(column, label).as_py() == len(table) - 1 > 0:
-            raise TableError(f"{table.source}, row {table.rows[-1]}: {label!r} is a summary row. Remove it")
+def _filled(cells: pa.Array) -> pa.Array:
+    return pc.and_not(pc.not_equal(cells, ""), pc.utf8_is_space(cells))
 
 
-def _find_decimal(table: Table) -> str:
-    """The mark that most cells use. Cells like 1,250 have no vote: they may be thousands."""
-    commas = _count_decimals(table, ",")
-    if not commas and table.separator != ";":
-        return "."
-    return "." if _count_decimals(table, ".") > commas else ","
+def _data_rows(rows: pa.ListArray, numbers: Numbers, layout: Layout, name: str) -> NDArray[np.bool_]:
+    """Which rows are neither empty nor comments."""
+    joined = pc.binary_join(rows, "")
+    kept = np.array(_filled(joined))
+    for index in np.flatnonzero(np.asarray(pc.starts_with(joined, "#"))):
+        row = rows[index].as_py()
+        # Among delimited cells, "#7" may be a sample's name.
+        if layout.grid.separator == BLANKS or (row[0].startswith("# ") and not any(map(is_number, row))):
+            kept[index] = False
+            named, header = layout.named_in(row), layout.named_in(layout.names)
+            if named and named != header and named.keys() >= header.keys():
+                raise _second_table(name, numbers[index])
+    return kept
 
 
-def _count_decimals(table: Table, mark: str) -> int:
-    count = 0
-    for column in table.columns:
-        cells = column.filter(pc.match_substring(column, mark))
-        cells = cells.filter(pc.match_substring_regex(cells, number_pattern(mark)))
-        count += len(cells) - pc.sum(pc.match_substring_regex(cells, _GROUPED_THOUSANDS), min_count=0).as_py()
-    return count
+def _transposed(rows: pa.ListArray, numbers: Numbers, layout: Layout, name: str) -> list[pa.Array]:
+    edges = np.asarray(rows.offsets)
+    starts, lengths = edges[:-1], np.diff(edges)
+    # Short rows are filled up with an empty cell, put at index 0.
+    cells = pa.concat_arrays([pa.array([""]), rows.values])
+    width, separator = len(layout.names), layout.grid.separator
+    columns = [
+        cells.take((starts + i + 1) * (i < lengths)) for i in range(min(lengths.max(), MAX_COLUMNS + 1))
+    ]
+    # Unquoted decimal commas, text or a gap have shifted the cells: none in that row can be trusted.
+    shifted = lengths != width if separator == BLANKS else np.zeros(len(rows), dtype=bool)
+    for column in columns[width:] if separator else ():
+        shifted |= np.asarray(_filled(column))
+    if shifted.any() and len(columns) <= MAX_COLUMNS:
+        index = int(shifted.argmax())
+        raise _misfit(rows[index].as_py(), numbers[index], layout, name)
+    return columns
+
+
+def _misfit(row: Sequence[str], number: int, layout: Layout, name: str) -> TableError:
+    if layout.named_in(row) and not any(map(is_number, row)):
+        return _second_table(name, number)
+    separator = "blanks" if layout.grid.separator == BLANKS else repr(layout.grid.separator)
+    return TableError(
+        f"{name}, row {number}: {len(row)} cells under the {len(layout.names)} names of row "
+        f"{layout.header_row}. Give each cell a name, and put quotes around any that holds {separator}"
+    )
+
+
+def _second_table(name: str, number: int) -> TableError:
+    return TableError(f"{name}, row {number} starts a second table. Keep one table in a file or sheet")

@@ -19,9 +19,9 @@ def column(page, quantity):
 
 
 def test_a_refit_maps_columns_and_reaches_the_noise(open_page, runs):
-    page = open_page("fit").upload(runs("density,t,D"))
-    assert "rho" in page.app.info[0].value and column(page, "T").value == "t"
-    column(page, "rho").select("density")
+    page = open_page("fit").upload(runs("n,Temp,D"))
+    assert "rho" in page.app.info[0].value and column(page, "T").value == "Temp"
+    column(page, "rho").select("n")
     errors = accuracy(page.run().press("Refit"))
     assert errors["20 % test rows"] < 1.5 < errors["before the fit"]
     assert {"Parity", "Residuals"} == set(page.charts)
@@ -76,9 +76,34 @@ def test_too_few_rows_are_refused_when_the_fit_starts(open_page):
     assert page.refused and "needs at least" in page.text
 
 
-def test_an_error_names_the_pages_field_and_not_an_option(open_page):
-    page = open_page("fit").upload("rho,T,D,unit\n1,1,1,µm\n".encode("cp1252"))
-    assert "“Encoding” cp1252" in page.text and "--" not in page.text.partition("No answer")[2]
+@pytest.mark.parametrize(
+    ("content", "field"),
+    [(b"rho;T;D\n1;1,250;1\n", "“Decimal mark”"), (b"rho,x\n1,2\nrho,T,D\n1,1,1\n", "“Header row”")],
+)
+def test_an_error_names_the_pages_field_and_not_an_option(open_page, content, field):
+    page = open_page("fit").upload(content)
+    assert page.refused and field in page.text and "--" not in page.text
+
+
+@pytest.mark.parametrize(
+    ("cell", "cause"),
+    [
+        (lambda k: f"{k + 1}.600,3", "thousands separators"),
+        (lambda k: "0,5" * (k % 3 == 0), "the cell is empty"),
+        (lambda k: "n/a" if k % 3 else "0,5", "not a finite number"),
+    ],
+)
+def test_a_faulty_last_column_is_not_passed_over(open_page, cell, cause):
+    rows = "".join(f"{k},5;{k % 7},25;{cell(k)}\n" for k in range(40))
+    page = open_page("fit", {"method": "search"}).upload(f"a;b;y\n{rows}".encode())
+    assert page.refused and "column 'y'" in page.text and cause in page.text
+
+
+def test_an_error_column_is_neither_the_target_nor_an_input(open_page):
+    rows = "".join(f"{k},{k % 7},500,{k + 1},0.{k}\n" for k in range(40))
+    page = open_page("fit", {"method": "search"}).upload(f"a,b,N,D (m2/s),D_err (m2/s)\n{rows}".encode())
+    assert next(box.value for box in page.app.selectbox if box.label == "Column to predict") == "D (m2/s)"
+    assert page.app.multiselect[0].value == ["a", "b"]
 
 
 def test_the_largest_upload_is_not_spooled_to_disk(monkeypatch):

@@ -166,7 +166,7 @@ def test_bad_settings_are_refused_before_any_run(options, message):
         (lambda table: table[:10], "too few rows"),
         (lambda table: table[:0], "too few rows"),
         (lambda table: pd.concat([table[:5]] * 20), "too few rows"),
-        (lambda table: table.assign(b=2.0), "'b' is constant"),
+        (lambda table: table.assign(y=2.0), "'y' is constant"),
         (lambda table: table.assign(a=table["a"].mask(table.index == 4)), "a must be a finite number.*row 5"),
         (lambda table: table.assign(y=table["y"] - 1), "must be positive"),
         (lambda table: table.drop(columns="y"), "no column 'y'"),

@@ -1,8 +1,12 @@
+import argparse
+
 import numpy as np
+import pandas as pd
 import pytest
 
 import equations
 from fitting.defaults.data import FOLDER, Data
+from fluxforms.cli import search
 from fluxforms.cli.main import main
 
 
@@ -57,15 +61,47 @@ def test_mistakes_are_named(table, capsys, words, message):
     assert message in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("error", ["y_stderr", "Y error", "sd_y"])
+@pytest.mark.parametrize(
+    "error", ["y_stderr", "Y error", "sd_y", "y_err (m2/s)", "u(y)", "σ_y", "dy", "±", "y (SD)"]
+)
 def test_the_targets_error_is_no_input(error, law, tmp_path, capsys):
     law.assign(**{error: law["y"] / 100}).to_csv(tmp_path / "law.csv", index=False)
     assert main(["search", str(tmp_path / "law.csv"), "--target", "y", "--method", "forest"]) == 0
     assert "Inputs: a, b (" in capsys.readouterr().err
 
 
-def test_a_campaigns_flagged_rows_are_left_out(capsys):
+def test_a_record_evaluates_on_the_table_that_it_came_from(law, tmp_path, monkeypatch, proposing, capsys):
+    monkeypatch.chdir(tmp_path)
+    table = law.rename(columns={"a": "ρ (kg/m³)", "b": "T [°C]", "y": "D (m2/s)"})
+    table.assign(N=500).to_csv("law.csv", index=False)
+    proposing(["2.0 * x^1.5 * exp(-0.5 / x1)"])
+    assert main(["search", "law.csv", "--target", "D", "--runs", "1", "--out", "D.json"]) == 0
+    assert equations.load("D.json")(rho=1.5, T=2) == pytest.approx(2.5 * 1.5**1.7 * np.exp(-0.4))
+    assert main(["eval", "D.json", "-i", "law.csv", "-o", "out.csv"]) == 0
+    np.testing.assert_allclose(pd.read_csv("out.csv")["D"], law["y"])
+    table.rename(columns={"T [°C]": "T (K)"}).to_csv("law.csv", index=False)
+    assert main(["eval", "D.json", "-i", "law.csv"]) == 2
+    assert "'T (K)' is not in °C" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        (r"C:\Users\me\python.exe", [r"C:\Users\me\python.exe"]),
+        (r'"C:\Program Files\python.exe" -I', [r"C:\Program Files\python.exe", "-I"]),
+        ("micromamba run -p '/my envs/a' python", ["micromamba", "run", "-p", "/my envs/a", "python"]),
+    ],
+)
+def test_an_interpreters_path_keeps_its_backslashes(command, words):
+    search.add_arguments(parser := argparse.ArgumentParser())
+    assert parser.parse_args(["t.csv", "--target", "y", "--python", command]).python == words
+
+
+def test_a_campaign_gives_its_physical_inputs_and_its_sound_rows(capsys):
     flagged = (Data().rows("slit")["status"] != "ok").sum()
-    words = ["search", str(FOLDER / "slit.csv"), "--target", "diffusion", "--inputs", "rho", "T", "H"]
+    words = ["search", str(FOLDER / "slit.csv"), "--target", "diffusion"]
     assert main([*words, "--method", "forest"]) == 0
-    assert f"Left out {flagged} rows" in capsys.readouterr().err
+    err = capsys.readouterr().err
+    assert f"Left out {flagged} rows" in err
+    inputs = set(err.partition("Inputs: ")[2].partition(" (")[0].split(", "))
+    assert {"rho", "T", "H"} <= inputs and inputs.isdisjoint({"seed", "n_particles", "pressure", "viscosity"})

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 import sys
 
 import numpy as np
@@ -14,7 +15,7 @@ from fluxforms.tables import read_table
 def evaluate(capsys, tmp_path):
     def run(*words, table=None):
         if table is not None:
-            (tmp_path / "states.csv").write_text(table)
+            (tmp_path / "states.csv").write_text(table, "utf-8")
             words = (*words, "--input", tmp_path / "states.csv")
         return main(["eval", *map(str, words)]), *capsys.readouterr()
 
@@ -70,12 +71,62 @@ def test_an_input_comes_from_a_column_the_command_line_or_its_default(evaluate):
         assert status == 0
         return pytest.approx(float(rows(out)[0]["dilute_viscosity"]), rel=1e-13), err
 
-    assert value(table="T,Lambda_R\n2,20\n") == (dilute_viscosity(2, 20), "")
-    assert value("lambda_r=20", table="T\n2\n") == (dilute_viscosity(2, 20), "")
-    by_default, note = value(table="T,lr\n2,20\n")
+    assert value(table="T,Lambda_R\n2,20\n")[0] == dilute_viscosity(2, 20)
+    assert value("lambda_r=20", table="T\n2\n")[0] == dilute_viscosity(2, 20)
+    assert value("--column", "lambda_r=lambda", table="T,lambda\n2,20\n")[0] == dilute_viscosity(2, 20)
+    by_default, note = value("--ignore", "lambda", table="T,lambda\n2,20\n")
     assert by_default == dilute_viscosity(2, 12)
     assert "using lambda_r = 12" in note
     assert "both on the command line" in evaluate("dilute_viscosity", "T=1", table="T\n2\n")[2]
+
+
+@pytest.mark.parametrize(
+    ("words", "table", "message"),
+    [
+        ("flow_rate", "P,L,R,delta\n0.5,2,0.02,10\n", "'P' differs in letter case.*--column p=NAME"),
+        ("flow_rate", "p,L,R,delta\n0.5,2,0.02,10\n", "'L' differs in letter case"),
+        ("diffusion_confined", "rho,T,h,x\n0.8,1,12,3\n", "'h' differs in letter case"),
+        *(
+            ("diffusion_bulk", f"rho,T,{name}\n0.8,1.5,20\n", f"'{name}' may be lambda_r.*--ignore")
+            for name in ("lambda", "λ", "lr", "lamda_r", "Lambda_rep", "Mie exponent")
+        ),
+        ("diffusion_bulk rho=0.8", "Rho,T\n0.7,1.5\n", "rho is given both.*--ignore Rho"),
+        ("diffusion_bulk rho=0.8", "ρ*,T\n0.7,1.5\n", "rho is given both"),
+        ("diffusion_bulk lambda_r=12", "rho,T,λr\n0.7,1.5,20\n", "lambda_r is given both"),
+        ("diffusion_bulk", "rho,T (K)\n0.7,1.5\n", "not in reduced units"),
+        ("diffusion_bulk", "rho,T,T*\n0.7,3,1.5\n", "several columns that could be T"),
+        ("diffusion_bulk", "rho;T\n1;1.250\n", "ambiguous.*--decimal '.'"),
+    ],
+)
+def test_a_column_in_doubt_is_refused(evaluate, words, table, message):
+    status, out, err = evaluate(*words.split(), table=table)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert re.search(message, err)
+
+
+def test_one_line_says_what_was_read(evaluate):
+    _, out, err = evaluate("diffusion_bulk", table="Run 4\nt,rho,Temp\n1.0,0.8,2.5\n\n2.0,0.8,2.5\n")
+    assert float(rows(out)[0]["diffusion_bulk"]) == pytest.approx(diffusion_bulk(0.8, 2.5))
+    assert err.endswith(
+        "states.csv, headed by row 2, skipping 2; rho is 'rho', T is 'Temp'; not used: 't'; "
+        "using lambda_r = 12\n"
+    )
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx"])
+def test_an_output_replaces_only_its_own_kind(evaluate, tmp_path, name):
+    out = tmp_path / name
+    assert evaluate("diffusion_bulk", "-o", out, table="rho,T\n0.8,1\n")[0] == 0
+    assert evaluate("diffusion_bulk", "-o", out, table="rho,T\n0.8,2\n")[0] == 0
+    own = out.read_bytes()
+    assert main(["export", "diffusion_bulk", "excel", "-o", str(out)]) == 2
+    assert out.read_bytes() == own
+    assert main(["export", "diffusion_bulk", "excel", "-o", str(out), "--overwrite"]) == 0
+    assert main(["export", "viscosity", "excel", "-o", str(out)]) == 0
+    other = out.read_bytes()
+    status, _, err = evaluate("diffusion_bulk", "-o", out, table="rho,T\n0.8,1\n")
+    assert status == 2 and "add --overwrite" in err and out.read_bytes() == other
+    assert evaluate("diffusion_bulk", "-o", out, "--overwrite", table="rho,T\n0.8,1\n")[0] == 0
 
 
 def test_files_and_standard_input(evaluate, tmp_path, monkeypatch):

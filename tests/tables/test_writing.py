@@ -1,12 +1,13 @@
 import csv
 import io
 import tempfile
+from datetime import datetime, time
 from pathlib import Path
 
 import numpy as np
 import openpyxl
 import pytest
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from fluxforms.tables import TableError, read_table, write_table
@@ -43,6 +44,33 @@ def test_identifiers_stay_text_in_a_workbook():
     assert [cell.value for cell in sheet[2]] == ["007", "12345678901234567", 0.5, 0.125]
     with pytest.raises(TableError, match="'note': xlsx cannot hold control characters"):
         table_bytes(with_result("rho,note\n1,a\x00\n"), "xlsx")
+
+
+@given(st.lists(st.text("0123456789.-+eE_x", min_size=1, max_size=20), min_size=1, max_size=4))
+@example(["1E5", "1.10", "1.1", "-007", "0.12345678901234567890", "12e34", "_x000D_"])
+@settings(max_examples=40)
+def test_a_cell_reads_the_same_in_a_workbook(cells):
+    table = read_table("\n".join(["rho,id", *(f"0.5,{cell}" for cell in cells)]).encode())
+    sheet = openpyxl.load_workbook(io.BytesIO(table_bytes(table, "xlsx"))).active
+    for cell, (_, written) in zip(cells, list(sheet.values)[1:], strict=True):
+        assert cell in (str(written), f"{written}.0")
+
+
+def test_a_workbooks_cells_keep_their_type_and_format():
+    book = openpyxl.Workbook()
+    book.active.append([None, "id", "date", "time", "share", "ok", "text", "formula", "error"])
+    book.active.append([None, 7, datetime(2024, 3, 1), time(12, 30), 0.25, True, "12", "=1+1", "#N/A"])
+    book.active["B2"].number_format, book.active["E2"].number_format = "00000", "0%"
+    book.active["H2"].data_type = "s"
+    book.save(content := io.BytesIO())
+    table = read_table(content.getvalue())
+
+    def cells(data):
+        row = openpyxl.load_workbook(io.BytesIO(data)).active[2]
+        return [(cell.value, cell.data_type, cell.number_format) for cell in row if cell.value]
+
+    assert cells(table_bytes(table, "xlsx")) == cells(content.getvalue())
+    assert table_bytes(table).splitlines()[1] == b"00007,2024-03-01,12:30:00,0.25,TRUE,12,'=1+1,#N/A"
 
 
 def test_the_input_is_never_overwritten(tmp_path):

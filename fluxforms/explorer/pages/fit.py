@@ -1,9 +1,9 @@
 """Refit a form to an uploaded table, or search for a new one."""
 
 import math
-import re
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,23 +12,36 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from equations import catalog
+from equations.model.form import Form
 from equations.model.record import Record
 from equations.model.tree import Floats
 from equations.runtime.equation import Equation
-from fitting.dataset import Dataset, default_inputs
 from fitting.refit import Refit, refit
 from fitting.sample import MAX_ROWS, Sample
 from fitting.search import Candidate, Search, Settings, search
 from fluxforms.explorer import describe, live, residuals, widgets
 from fluxforms.explorer.charts import Axis, Series, plot
-from fluxforms.tables import Table, TableError, read_table
-from fluxforms.tables.samples import quantities, read_sample, with_results
-from fluxforms.tables.table import folded
+from fluxforms.tables import Table, TableError, Wanted, read_table
+from fluxforms.tables.samples import (
+    likely_inputs,
+    likely_target,
+    locate_sample,
+    read_dataset,
+    read_sample,
+    wanted_by,
+    with_results,
+)
 
 LONGEST_SEARCH = 60
 LIMIT_SECONDS = 180
 _READING = "How to read it"
-_FIELDS = {"sheet": "Sheet", "decimal": "Decimal mark", "encoding": "Encoding"}
+_FIELDS = {
+    "sheet": "Sheet",
+    "header_row": "Header row",
+    "decimal": "Decimal mark",
+    "encoding": "Encoding",
+    "ignore": "Column to ignore",
+}
 _PREVIEW_ROWS = 100
 _PREVIEW_COLUMNS = 50
 
@@ -53,26 +66,23 @@ def show() -> None:
                 name for name, each in catalog.items() if each.record.form.size <= describe.LARGEST_TYPESET
             ]
             equation = catalog[widgets.choice("Form", "form", small, "angelis_bulk")]
-    with results, widgets.refusals(), _fields_for_options():
-        upload = _upload()
+    with results, widgets.refusals():
+        upload = _upload([] if searching else wanted_by(equation.record.form))
         if upload and searching:
             _search(upload, seconds, inputs)
         elif upload:
             _refit(upload, equation, inputs)
 
 
-@contextmanager
-def _fields_for_options() -> Iterator[None]:
-    """The reader's errors name the command line's options, which are fields here."""
-    try:
-        yield
-    except TableError as error:
-        text, found = re.subn(f"--({'|'.join(_FIELDS)})", lambda match: f"“{_FIELDS[match[1]]}”", str(error))
-        raise TableError(text + f" (under “{_READING}”)" * bool(found)) from None
+def _as_field(option: str, value: str) -> str:
+    """The reader's options are fields here."""
+    return (
+        f"“{_FIELDS[option]}” {value!r} (under “{_READING}”)" if option in _FIELDS else "its box on the left"
+    )
 
 
-def _upload() -> Upload | None:
-    file = st.file_uploader("Your table", type=["csv", "tsv", "txt", "xlsx"])
+def _upload(wanted: Sequence[Wanted]) -> Upload | None:
+    file = st.file_uploader("Your table", type=["csv", "tsv", "txt", "dat", "xvg", "xlsx"])
     st.caption(
         f"At most {st.get_option('server.maxUploadSize')} MB and {MAX_ROWS:,} rows, and {LIMIT_SECONDS} s for"
         " a fit. The table stays in this browser session's memory and is not part of the URL."
@@ -82,15 +92,21 @@ def _upload() -> Upload | None:
     with st.expander(_READING).container(horizontal=True):
         options: dict[str, Any] = {
             "sheet": st.text_input(_FIELDS["sheet"], placeholder="found") or None,
-            "header_row": st.number_input("Header row", min_value=1, value=None, placeholder="found"),
+            "header_row": st.number_input(
+                _FIELDS["header_row"], min_value=1, value=None, placeholder="found"
+            ),
             "decimal": st.selectbox(_FIELDS["decimal"], [".", ","], None, placeholder="found"),
-            "encoding": st.selectbox(_FIELDS["encoding"], ["utf-8-sig", "cp1252", "utf-16"]),
+            "encoding": st.text_input(_FIELDS["encoding"], placeholder="found") or None,
+            "ignore": tuple(filter(None, [st.text_input(_FIELDS["ignore"], placeholder="none")])),
         }
-    identity = file.file_id, *options.values()
+    identity = file.file_id, *options.values(), *wanted
     # Session state, not a cache: a cache is shared by all visitors.
     if "upload" not in st.session_state or st.session_state["upload"].identity != identity:
         st.session_state["upload"] = Upload(
-            with_results(read_table(file.getvalue(), name=file.name, **options)), identity
+            with_results(
+                read_table(file.getvalue(), name=file.name, expect=wanted, wording=_as_field, **options)
+            ),
+            identity,
         )
     table = st.session_state["upload"].table
     if len(table) > MAX_ROWS:
@@ -101,35 +117,46 @@ def _upload() -> Upload | None:
     return st.session_state["upload"]
 
 
-def _column(upload: Upload, quantity: str, optional: bool) -> str | None:
-    """The column that the visitor gives for a quantity; at first the one of that name."""
+def _preselected(table: Table, form: Form) -> dict[str, str]:
+    """The columns that are beyond doubt."""
+    with suppress(TableError):
+        return locate_sample(table, form, {})
+    found: dict[str, str] = {}
+    for quantity in wanted_by(form):
+        with suppress(TableError):
+            found |= table.locate([replace(quantity, need="optional")])
+    return found
+
+
+def _column(upload: Upload, quantity: Wanted, preselected: str | None) -> str | None:
     names = [name for name in upload.table.names if name]
-    alike = [index for index, name in enumerate(names) if folded(name) == folded(quantity)]
-    exact = [index for index in alike if names[index] == quantity]
-    index = (exact or alike)[0] if exact or len(alike) == 1 else None
-    key = f"column {quantity} {upload.identity}"
     return st.selectbox(
-        f"Column for `{quantity}`", names, index, placeholder="none" if optional else "choose", key=key
+        f"Column for `{quantity.name}`",
+        names,
+        None if preselected is None else names.index(preselected),
+        placeholder="choose" if quantity.need == "required" else "none",
+        key=f"column {quantity.name} {upload.identity}",
     )
 
 
 def _refit(upload: Upload, equation: Equation, inputs: DeltaGenerator) -> None:
     start, form = equation.record, equation.record.form
-    required, optional = quantities(form)
+    wanted, preselected = wanted_by(form), _preselected(upload.table, form)
     with inputs:
-        chosen = {name: _column(upload, name, name in optional) for name in (*required, *optional)}
+        chosen = {each.name: _column(upload, each, preselected.get(each.name)) for each in wanted}
         scale = widgets.number(
             "Scale", "scale", 1, 1, help="The measured column over the value in reduced units"
         )
     mapping = {name: column for name, column in chosen.items() if column}
-    if missing := [name for name in required if name not in mapping]:
+    widgets.notice("Read", [upload.table.account(mapping)])
+    if missing := [each.name for each in wanted if each.need == "required" and each.name not in mapping]:
         st.info(f"Choose the column for `{'`, `'.join(missing)}`.")
         return
     if len(set(mapping.values())) < len(mapping):
         raise ValueError("each column can stand for only one quantity")
     if not 0 < scale < math.inf:
         raise ValueError(f"the scale must be a positive number, not {scale:g}")
-    sample = read_sample(upload.table, form, mapping, scale, only_mapped=True)
+    sample = read_sample(upload.table, form, mapping, scale)
 
     def job(report: live.Report) -> Refit:
         source = f"the form of {start.name}, fitted to {upload.table.source}"
@@ -150,20 +177,20 @@ def _refit(upload: Upload, equation: Equation, inputs: DeltaGenerator) -> None:
 
 def _search(upload: Upload, seconds: int, inputs: DeltaGenerator) -> None:
     table = upload.table
-    numeric = table.numeric_names()
-    if len(numeric) < 2:
-        raise ValueError(f"a search needs two columns of numbers, and {table.source} has {len(numeric)}")
+    names, likely = table.unused({}), likely_target(table)
     with inputs:
-        target = st.selectbox("Column to predict", numeric, len(numeric) - 1, key=f"target {upload.identity}")
-        others = [name for name in numeric if name != target]
+        index = None if likely not in names else names.index(likely)
+        target = st.selectbox("Column to predict", names, index, key=f"target {upload.identity}")
+        others = [name for name in names if name != target]
+        preselected = likely_inputs(table, target) if target else []
         given = st.multiselect(
-            "From the columns",
-            others,
-            default_inputs(others, target),
-            key=f"inputs {target} {upload.identity}",
+            "From the columns", others, preselected, key=f"inputs {target} {upload.identity}"
         )
-    columns = {name: table.numbers(name) for name in (*given, target)}
-    dataset = Dataset.of(columns, target, given, row_numbers=table.rows)
+    if target is None:
+        st.info("Choose the column to predict.")
+        return
+    dataset = read_dataset(table, target, given)
+    widgets.notice("Read", [table.account({v.name: v.meaning for v in (*dataset.inputs, dataset.output)})])
 
     def job(report: live.Report) -> Search:
         settings = Settings(seconds=seconds)
