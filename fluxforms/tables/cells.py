@@ -25,11 +25,17 @@ def matching(cells: pa.ChunkedArray, pattern: str) -> NDArray[np.bool_]:
 
 def parsed(cells: pa.ChunkedArray, decimal: str) -> NDArray[np.float64]:
     """Trimmed cells as numbers, with NaN for any that is not a finite one."""
-    good = pc.match_substring_regex(cells, number_pattern(decimal))
-    plain = cells if pc.all(good).as_py() else pc.if_else(good, cells, "nan")
+    try:
+        # Most columns are clean, and the cast alone is several times as fast.
+        values = np.asarray((cells if decimal == "." else _checked(cells, decimal)).cast(pa.float64()))
+    except pa.ArrowInvalid:
+        values = np.asarray(_checked(cells, decimal).cast(pa.float64()))
+    return np.where(np.isinf(values), np.nan, values)
+
+
+def _checked(cells: pa.ChunkedArray, decimal: str) -> pa.ChunkedArray:
+    """The cells as Arrow reads numbers."""
+    plain = pc.if_else(pc.match_substring_regex(cells, number_pattern(decimal)), cells, "nan")
     if decimal == ",":
         plain = pc.replace_substring(plain, ",", ".")
-    if not pc.all(pc.string_is_ascii(plain)).as_py():
-        plain = pc.replace_substring(plain, "−", "-")
-    values = np.asarray(plain.cast(pa.float64()))
-    return np.where(np.isinf(values), np.nan, values)
+    return plain if pc.all(pc.string_is_ascii(plain)).as_py() else pc.replace_substring(plain, "−", "-")

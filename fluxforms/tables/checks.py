@@ -69,6 +69,11 @@ def refuse_summary(table: Table, read: Sequence[int]) -> None:
 
 def _first_summary(column: pa.ChunkedArray) -> int:
     """Its position, or -1. At 0, such labels are the column's ordinary values."""
+    # One look at the bytes spares a column of numbers the search in each cell.
+    if not any(
+        bytes(chunk.buffers()[2] or b"").translate(None, b"0123456789+-.,eE ") for chunk in column.chunks
+    ):
+        return -1
     return pc.index(pc.match_substring_regex(column, _SUMMARY), True).as_py()
 
 

@@ -12,6 +12,9 @@ from functools import partial
 from itertools import takewhile
 from typing import Any
 
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
 from bs4.dammit import UnicodeDammit
 
 from fluxforms.tables.errors import TableError
@@ -32,6 +35,7 @@ class Grid:
 
     rows: Callable[[], Iterator[Row]]
     separator: str | None = None
+    text: bytes = b""
     encoding: str | None = None
     sheet: str | None = None
     is_hidden: bool = False
@@ -54,7 +58,7 @@ def text_grids(data: bytes, name: str, encoding: str | None) -> list[Grid]:
     text = (decoded.unicode_markup or "").encode()
     splitters = {separator: partial(_delimited_rows, text, name, separator) for separator in "\t;,"}
     splitters[BLANKS] = partial(_blank_separated_rows, text)
-    return [Grid(rows, separator, decoded.original_encoding) for separator, rows in splitters.items()]
+    return [Grid(rows, separator, text, decoded.original_encoding) for separator, rows in splitters.items()]
 
 
 def _lines(text: bytes) -> io.TextIOWrapper:
@@ -70,6 +74,26 @@ def _delimited_rows(text: bytes, name: str, separator: str) -> Iterator[Row]:
         raise TableError(
             f"{name}, line {reader.line_num}: {error}; a quotation mark here or above is not closed properly"
         ) from None
+
+
+def regular_columns(grid: Grid, skipped: int, width: int) -> list[pa.ChunkedArray] | None:
+    """The rows below the first `skipped`, if each is one line of `width` cells: Arrow reads those faster."""
+    text, names = grid.text, list(map(str, range(width)))
+    if grid.separator in (None, BLANKS):
+        return None
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.py_buffer(text),
+            pyarrow.csv.ReadOptions(use_threads=False, skip_rows=skipped, column_names=names),
+            pyarrow.csv.ParseOptions(delimiter=grid.separator),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+        )
+    except pa.ArrowInvalid:
+        return None
+    lines = text.count(b"\n") + (not text.endswith(b"\n"))
+    # Arrow keeps the spaces before a cell, and passes over an unclosed quote.
+    is_spaced = any(pc.any(pc.starts_with(cells, " ")).as_py() for cells in table.columns)
+    return None if is_spaced or text.count(b'"') % 2 or skipped + len(table) != lines else table.columns
 
 
 def _blank_separated_rows(text: bytes) -> Iterator[Row]:

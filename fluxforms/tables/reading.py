@@ -15,7 +15,7 @@ from fitting.headings import folded
 from fluxforms.tables.cells import is_number
 from fluxforms.tables.checks import find_decimal, refuse_summary
 from fluxforms.tables.errors import TableError, Wording, as_keyword, listed
-from fluxforms.tables.grids import BLANKS, Grid, Row, check_size, sheet_grids, text_grids
+from fluxforms.tables.grids import BLANKS, Grid, Row, check_size, regular_columns, sheet_grids, text_grids
 from fluxforms.tables.layout import MAX_COLUMNS, Layout
 from fluxforms.tables.table import Origin, Table
 from fluxforms.tables.wanted import Wanted
@@ -128,10 +128,38 @@ def _check_header(layout: Layout, name: str, wording: Wording) -> None:
 
 
 def _collect(layout: Layout, name: str) -> Table:
-    names, grid = layout.names, layout.grid
+    columns, rows = _regular_body(layout) or _any_body(layout, name)
+    names, grid = layout.names + [""] * (len(columns) - len(layout.names)), layout.grid
+    positions = tuple(i for i, cells in enumerate(columns) if names[i] or pc.any(_filled(cells)).as_py())
+    return Table(
+        source=name,
+        names=tuple(names[i] for i in positions),
+        columns=tuple(columns[i] for i in positions),
+        rows=rows,
+        separator=grid.separator or ",",
+        origin=Origin(None, grid.sheet, grid.encoding, layout.header_row or 1, positions, grid.cells),
+    )
+
+
+def _regular_body(layout: Layout) -> tuple[list[pa.ChunkedArray], Numbers] | None:
+    """What `_any_body` gives, for a table with no ragged row, empty row or comment."""
+    first, width = min(layout.body, default=0), len(layout.names)
+    if not first or width > MAX_COLUMNS or not (columns := regular_columns(layout.grid, first - 1, width)):
+        return None
+    is_regular = (
+        [cells[0].as_py() for cells in columns] == layout.body[first]
+        and width * len(columns[0]) <= MAX_CELLS
+        and any(pc.all(_filled(cells)).as_py() for cells in columns)
+        and not pc.any(pc.starts_with(columns[0], "# ")).as_py()
+    )
+    return (columns, first + np.arange(len(columns[0]))) if is_regular else None
+
+
+def _any_body(layout: Layout, name: str) -> tuple[list[pa.ChunkedArray], Numbers]:
+    """The columns below the header, and the number of each row."""
     batches: list[list[pa.Array]] = []
     row_numbers: list[Numbers] = []
-    width, count = len(names), 0
+    width, count = len(layout.names), 0
     for numbers, rows in _batches(layout):
         kept = _data_rows(rows, numbers, layout, name)
         if not kept.all():
@@ -147,20 +175,11 @@ def _collect(layout: Layout, name: str) -> Table:
     if not count:
         raise TableError(f"{name} has no rows below its header (row {layout.header_row})")
     empty = pa.repeat("", _BATCH_ROWS)
-    columns = {
-        i: pa.chunked_array([batch[i] if i < len(batch) else empty[: len(batch[0])] for batch in batches])
+    columns = [
+        pa.chunked_array([batch[i] if i < len(batch) else empty[: len(batch[0])] for batch in batches])
         for i in range(width)
-    }
-    names = names + [""] * (width - len(names))
-    positions = tuple(i for i in range(width) if names[i] or pc.any(_filled(columns[i])).as_py())
-    return Table(
-        source=name,
-        names=tuple(names[i] for i in positions),
-        columns=tuple(columns[i] for i in positions),
-        rows=np.concatenate(row_numbers),
-        separator=grid.separator or ",",
-        origin=Origin(None, grid.sheet, grid.encoding, layout.header_row or 1, positions, grid.cells),
-    )
+    ]
+    return columns, np.concatenate(row_numbers)
 
 
 def _batches(layout: Layout) -> Iterator[tuple[Numbers, pa.ListArray]]:

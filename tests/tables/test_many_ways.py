@@ -2,13 +2,14 @@
 
 import csv
 import io
+from unittest import mock
 
 import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fluxforms.tables import TableError, read_table
+from fluxforms.tables import TableError, read_table, reading
 
 VALUES = st.integers(1, 999_999).map(lambda thousandths: thousandths / 1000)
 ROWS = st.lists(st.tuples(VALUES, VALUES), min_size=1, max_size=3)
@@ -89,6 +90,30 @@ def test_no_block_is_dropped(first, second, separator, data):
     grid = [row for rows in (first, second) for row in data.draw(grids(rows, "{:.4f}".format))]
     with pytest.raises(TableError):
         read(as_text(data.draw, grid, separator))
+
+
+@given(
+    st.lists(
+        st.lists(
+            st.sampled_from(["1", "", " ", " 2", '"a,b"', '"a\nb"', "# c", '"', 'a"']), min_size=1, max_size=3
+        ),
+        max_size=4,
+    )
+)
+@settings(max_examples=300)
+def test_the_fast_way_for_regular_tables_changes_nothing(rows):
+    def outcome():
+        try:
+            table = read_table(
+                "\n".join(["rho,T", "1,2", *map(",".join, rows)]).encode(), expect=["rho", "T"]
+            )
+        except TableError as error:
+            return str(error)
+        return table.to_arrow().to_pydict(), table.rows.tolist()
+
+    fast = outcome()
+    with mock.patch.object(reading, "regular_columns", return_value=None):
+        assert outcome() == fast
 
 
 @given(st.text('rhoT ,;\t"#@()[]01.-e\n\r', max_size=60) | st.binary(max_size=40))
