@@ -12,6 +12,7 @@ from equations.model.form import MAX_INPUTS, Form, Variable
 from equations.model.record import Record
 from equations.model.tree import Floats
 from fitting.headings import error_columns, folded, split_unit, variable_names
+from fitting.hull import domain_without_gaps
 from fitting.metrics import metrics
 from fitting.refit import TEST_SHARE, make_record
 from fitting.sample import Sample
@@ -123,7 +124,7 @@ class Dataset:
             self.sample,
             held_out=np.where(self.held_out, prediction, np.nan),
             basis=f"its residuals on {np.count_nonzero(self.held_out):,} held-out rows, their noise included",
-            domain=domain,
+            domain=domain or domain_without_gaps(self.inputs, self.sample),
             accuracy=self.accuracy(prediction),
         )
 

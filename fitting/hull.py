@@ -9,6 +9,7 @@ from scipy.spatial import ConvexHull, QhullError
 from equations.model.domain import Domain, Limit
 from equations.model.form import Variable
 from equations.model.tree import Floats
+from fitting.gaps import find_holes
 from fitting.metrics import significant
 from fitting.sample import Sample
 
@@ -32,6 +33,17 @@ def supported_domain(inputs: tuple[Variable, ...], sample: Sample) -> Domain:
             limits += _limits(numeric, rows, index)
         else:
             limits.append(Limit(selector.name, "<", 0, f"the data have no rows for {choice}", index))
+    return Domain(inputs, tuple(limits))
+
+
+def domain_without_gaps(inputs: tuple[Variable, ...], sample: Sample) -> Domain:
+    """The supported domain less the wide gaps between the rows, for a form that knows no physics there."""
+    domain = supported_domain(inputs, sample)
+    selector, limits = domain.selector, list(domain.limits)
+    for choice in range(len(selector.choices)) if selector else [None]:
+        if len(rows := sample[sample.inputs[selector.name] == choice] if selector else sample):
+            holes = find_holes({v.name: rows.inputs[v.name] for v in inputs if not v.choices})
+            limits += [hole.limit(domain.bounds(hole.name, choice)[1], choice) for hole in holes]
     return Domain(inputs, tuple(limits))
 
 

@@ -116,18 +116,24 @@ def fit_coefficients(
             state = ", ".join(f"{name} = {column[row]:g}" for name, column in sample.inputs.items())
             raise ValueError(f"with its starting coefficients the form has no usable value at {state}")
         vector = np.array([first_guess[name] for name in free]) if first_guess else initial
+        # The solver's tests for convergence assume unknowns of like effect, whatever the data's units.
+        effect = np.linalg.norm(derivatives(vector), axis=0)
+        unit = 2.0 ** -np.round(np.log2(np.where((effect > 0) & (effect < np.inf), effect, 1.0)))
         # A loss that is nearly |x| converges badly from afar, so its knee is lowered in stages.
         for knee in knees:
-            vector = least_squares(
-                residuals,
-                vector,
-                derivatives,
-                loss="soft_l1",
-                f_scale=knee,
-                x_scale="jac",
-                ftol=1e-12 if noisy else 1e-6 if knee == knees[-1] else 1e-2,
-                max_nfev=_MOST_EVALUATIONS,
-            ).x
+            vector = (
+                unit
+                * least_squares(
+                    lambda scaled: residuals(unit * scaled),
+                    vector / unit,
+                    lambda scaled: unit * derivatives(unit * scaled),
+                    loss="soft_l1",
+                    f_scale=knee,
+                    x_scale="jac",
+                    ftol=1e-12 if noisy else 1e-6 if knee == knees[-1] else 1e-2,
+                    max_nfev=_MOST_EVALUATIONS,
+                ).x
+            )
     return named(vector)
 
 

@@ -11,13 +11,16 @@ from equations.model.form import Form
 from equations.model.record import Record
 from equations.model.tree import Floats
 from fitting.calibration import conformal_band
-from fitting.hull import supported_domain
+from fitting.first_guess import first_guess
+from fitting.hull import domain_without_gaps, supported_domain
 from fitting.least_squares import fit_coefficients, free_names
 from fitting.metrics import metrics, rounded, significant
 from fitting.sample import Sample
 
 FEWEST_ROWS = 10
 TEST_SHARE = 0.2
+# Errors as |ln(prediction / data)|.
+_POOR, _FAR_OFF, _LARGEST_COUNTED = 0.1, 0.5, 3.0
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,23 @@ def make_record(
     )
 
 
+def check_fit(prediction: Floats, target: Floats, advice: str) -> None:
+    """Refuse predictions that are typically far off, or poor and hardly better than one constant."""
+    with np.errstate(all="ignore"):
+        factors = np.abs(np.log(np.where(prediction > 0, prediction / target, 0)))
+    logs = np.log(target)
+    error, of_constant = (
+        np.minimum(x, _LARGEST_COUNTED).mean() for x in (factors, np.abs(logs - np.median(logs)))
+    )
+    if np.median(factors) > _FAR_OFF or error > max(_POOR, 0.8 * of_constant):
+        ratio = np.median(prediction / target)
+        outcome = f"gives {ratio:.3g} times the data" if not 0.5 < ratio < 2 else "does not follow the data"
+        raise ValueError(
+            f"the fit failed: on rows that it did not see, the form {outcome}, with a median error of "
+            f"{100 * np.median(np.abs(prediction / target - 1)):.3g} %. {advice}"
+        )
+
+
 def central_state(domain: Domain, sample: Sample) -> dict[str, float]:
     """A state in the middle of the rows, in round numbers, with any defaults that the domain allows."""
     columns = np.column_stack(list(sample.inputs.values()))
@@ -97,14 +117,19 @@ def refit(
     sample: Sample,
     validation: Validation = Validation(),
     progress: Callable[[int, int], object] | None = None,
+    example: Mapping[str, float] | None = None,
 ) -> Refit:
-    """Fit on all rows. The band and the held-out metrics come from fits that left rows out."""
+    """Fit on all rows. The band and the held-out metrics come from fits that left rows out.
+
+    `example` is a state that `start` is made for. A fit that fails raises ValueError.
+    """
     needed = max(FEWEST_ROWS, 2 * len(free_names(form)), 2 * validation.folds)
     if len(sample) < needed:
         raise ValueError(f"this fit needs at least {needed} rows, and the table has {len(sample)}")
     if validation.folds < 2 or validation.repeats < 1:
         raise ValueError("cross-validation needs at least 2 folds and 1 repeat")
-    coefficients = fit_coefficients(form, start, sample)
+    guess = first_guess(form, start, sample, example or {})
+    coefficients = fit_coefficients(form, guess, sample)
     rows = np.arange(len(sample))
     folding = RepeatedKFold(
         n_splits=validation.folds, n_repeats=validation.repeats, random_state=validation.seed
@@ -120,7 +145,7 @@ def refit(
     predictions = []
     for done, (train, _) in enumerate(splits, 1):
         # From the start again: the fit on all rows has seen the rows that are left out here.
-        predictions.append(predict(fit_coefficients(form, start, sample[train])))
+        predictions.append(predict(fit_coefficients(form, guess, sample[train])))
         if progress:
             progress(done, len(splits))
     (train, test), *folds = splits
@@ -129,6 +154,7 @@ def refit(
         held_out[position // validation.folds, left_out] = prediction[left_out]
     if not np.isfinite([*held_out, predictions[0]]).all():
         raise ValueError("fitted on part of the rows, the form has no finite value at some of the others")
+    check_fit(held_out[0], sample.target, "Check that each column is in the form's reduced units")
     accuracy = {
         "all rows (in-sample)": metrics(predict(coefficients), sample.target),
         "80 % training rows": metrics(predictions[0][train], sample.target[train]),
@@ -139,7 +165,16 @@ def refit(
     }
     basis = f"{validation.folds}-fold held-out residuals of the table, its noise included"
     record = make_record(
-        name, title, source, form, coefficients, sample, held_out=held_out[0], basis=basis, accuracy=accuracy
+        name,
+        title,
+        source,
+        form,
+        coefficients,
+        sample,
+        held_out=held_out[0],
+        basis=basis,
+        domain=domain_without_gaps(form.inputs, sample),
+        accuracy=accuracy,
     )
     fold_metrics = [
         metrics(prediction[left_out], sample.target[left_out])

@@ -13,7 +13,7 @@ from equations.model import tree
 from equations.model.domain import Domain, Limit
 from equations.model.tree import Floats, Tree
 from fitting.dataset import FEWEST_STATES, Dataset
-from fitting.hull import supported_domain
+from fitting.hull import domain_without_gaps
 from fitting.search.expression import Expression
 from fitting.search.formula import from_tree
 from fitting.search.guards import Guards
@@ -41,7 +41,8 @@ def search(
         raise ValueError(f"the known part {settings.known} is not a positive number in {unusable} rows")
     if reasons := [reason for reason in Domain(dataset.inputs, known.limits).reasons(rows) if reason]:
         raise ValueError(f"{len(reasons)} rows lie outside the domain of {settings.known}: {reasons[0]}")
-    domain = Domain(dataset.inputs, (*supported_domain(dataset.inputs, dataset.sample).limits, *known.limits))
+    supported = domain_without_gaps(dataset.inputs, dataset.sample)
+    domain = Domain(dataset.inputs, (*supported.limits, *known.limits))
     pools = dict(_pools(dataset, domain, known, settings))
 
     shared = replace(settings, seconds=settings.seconds / len(pools))
@@ -53,7 +54,7 @@ def search(
     report(0, total)
     budget = replace(
         settings,
-        seconds=(1 - _GROWTH_SHARE) * settings.seconds,
+        seconds=max((1 - _GROWTH_SHARE) * settings.seconds, len(runs)),
         runs=len(runs),
         max_complexity=max(3, settings.max_complexity - known.complexity),
     )

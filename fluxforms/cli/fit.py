@@ -4,14 +4,16 @@ import argparse
 import math
 from collections.abc import Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from tqdm import tqdm
 
 from equations import forms, generate
+from equations.model.atomic import write_whole
 from equations.model.form import Form
-from equations.model.record import Record, write_whole
-from equations.registry import RECORDS, catalog, find
+from equations.model.record import RECORDS, Record
+from equations.registry import catalog, find
 from fitting import defaults
 from fitting.defaults.data import IN_CHECKOUT, Data, usable
 from fitting.defaults.follow_up import follow_up_campaign
@@ -101,18 +103,22 @@ def _regenerate(args: argparse.Namespace, data: Data) -> list[Record]:
     return records
 
 
-def _starting_point(name: str) -> tuple[str, str, Form, Mapping[str, float]]:
-    """Name, title, form and coefficients. A form that has no record yet starts from ones."""
+class _Start(NamedTuple):
+    name: str
+    title: str
+    form: Form
+    coefficients: Mapping[str, float]
+    example: Mapping[str, float]
+
+
+def _starting_point(name: str) -> _Start:
+    """A form that has no record yet starts from ones."""
     if name not in catalog and name in forms.builders():
         build = forms.builders()[name]
-        return (
-            name,
-            (build.__doc__ or name).rstrip("."),
-            build(),
-            dict.fromkeys(build().coefficient_names, 1.0),
-        )
+        ones = dict.fromkeys(build().coefficient_names, 1.0)
+        return _Start(name, (build.__doc__ or name).rstrip("."), build(), ones, {})
     record = find(name).record
-    return record.name, record.title, record.form, record.coefficients
+    return _Start(record.name, record.title, record.form, record.coefficients, record.example)
 
 
 def _fit_table(args: argparse.Namespace) -> Record:
@@ -122,7 +128,7 @@ def _fit_table(args: argparse.Namespace) -> Record:
         raise ValueError("--printed and --check apply to the shipped equations, not to --input")
     if not 0 < args.scale < math.inf:
         raise ValueError(f"--scale must be a positive number, not {args.scale}")
-    name, title, form, start = _starting_point(args.equation)
+    name, title, form, start, example = _starting_point(args.equation)
     table = open_measurements(args.input, args, wanted_by(form))
     found = locate_sample(table, form, dict(args.column))
     sample = read_sample(table, form, found, args.scale)
@@ -131,7 +137,15 @@ def _fit_table(args: argparse.Namespace) -> Record:
     source = f"the form of {name}, fitted to {Path(table.source).name}"
     with tqdm(total=1 + args.folds * args.repeats, desc="fits", leave=False, disable=None) as bar:
         result = refit(
-            args.name or name, title, source, form, start, sample, validation, lambda *_: bar.update()
+            args.name or name,
+            title,
+            source,
+            form,
+            start,
+            sample,
+            validation,
+            lambda *_: bar.update(),
+            example,
         )
     spread = {key: float(np.std([fold[key] for fold in result.folds], ddof=1)) for key in result.folds[0]}
     spread["rows"] = result.folds[0]["rows"]

@@ -10,6 +10,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, get_args
 
+import numpy as np
 from tqdm import tqdm
 
 from equations.model.record import Record
@@ -19,6 +20,7 @@ from fitting.forest import TREES, fit_forest
 from fitting.metrics import accuracy_table
 from fitting.networks import Training, fit_network
 from fitting.networks.table import default_epochs
+from fitting.refit import check_fit
 from fitting.search import Asymptote, Candidate, Search, Settings, search
 from fitting.search.refine import Loss
 from fitting.search.settings import CUSTOM_OPERATORS, OPERATORS, Engine
@@ -178,7 +180,7 @@ def _symbolic(dataset: Dataset, name: str, options: dict[str, Any], args: argpar
     with _progress("searching") as report:
         found = search(dataset, settings, report)
     _print_pieces(found)
-    _finish(found.record(name), args.out)
+    _finish(found.record(name), dataset, args.out)
     worst = max(piece.chosen.worst for piece in found.pieces)
     if settings.threshold and worst > settings.threshold:
         print(
@@ -220,7 +222,7 @@ def _network(dataset: Dataset, name: str, options: dict[str, Any], args: argpars
     with _progress("training") as report:
         record = fit_network(dataset, training, name=name, trials=trials, progress=report)
     print(record.source)
-    _finish(record, args.out)
+    _finish(record, dataset, args.out)
     return 0
 
 
@@ -233,8 +235,11 @@ def _forest(dataset: Dataset, name: str, options: dict[str, Any], args: argparse
     return 0
 
 
-def _finish(record: Record, out: Path | None) -> None:
+def _finish(record: Record, dataset: Dataset, out: Path | None) -> None:
     print(f"\n{accuracy_table(record.name, record.accuracy)}")
+    unseen = dataset.sample[dataset.held_out]
+    prediction = np.broadcast_to(record.predict(unseen.inputs), len(unseen))
+    check_fit(prediction, unseen.target, "Check the inputs, or allow more time and complexity")
     print("\nDomain:", *record.domain.describe(), sep="\n  ")
     if out:
         record.write(out)

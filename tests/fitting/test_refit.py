@@ -1,19 +1,22 @@
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from equations import ANGELIS_SCALE, catalog, load
+from equations import ANGELIS_SCALE, DomainError, catalog, load
 from equations.model.form import Variable
 from fitting.calibration import conformal_band
-from fitting.hull import supported_domain
+from fitting.hull import domain_without_gaps, supported_domain
 from fitting.least_squares import fit_coefficients
 from fitting.metrics import metrics
 from fitting.papers import reference as published
 from fitting.sample import Sample
 from fluxforms.cli.main import main
 
+RUNS = Path(__file__).parents[2] / "examples" / "runs.csv"
 XY = (Variable("x"), Variable("y"))
 
 
@@ -51,13 +54,93 @@ def test_the_domain_holds_every_row(seed, rows, scale):
         "x": scale * x + random.choice([0, 300]),
         "y": x + random.choice([0, 0.3]) * random.normal(size=rows),
     }
-    assert supported_domain(XY, Sample(columns, np.ones(rows))).contains(columns).all()
+    assert domain_without_gaps(XY, Sample(columns, np.ones(rows))).contains(columns).all()
 
 
 def test_the_domain_leaves_out_empty_corners():
     x, y = np.random.default_rng(0).random((2, 500))
     domain = supported_domain(XY, Sample({"x": x, "y": y}, x)[x + y < 1])
     assert domain.contains({"x": 0.4, "y": 0.4}) and not domain.contains({"x": 0.6, "y": 0.6})
+
+
+def grid(xs, ys):
+    return [(x, y) for x in xs for y in ys]
+
+
+GAS, LIQUID, COLD = [0.01, 0.02, 0.03, 0.04], [0.7, 0.75, 0.8, 0.85], [0.9, 0.95, 1.0, 1.05, 1.1]
+JITTER = np.random.default_rng(0).normal(size=40)
+
+
+@pytest.mark.parametrize(
+    ("states", "inside", "outside"),
+    [
+        (grid(GAS + LIQUID, COLD), [(0.025, 1), (0.72, 1)], [(0.35, 1), (0.1, 0.9)]),
+        (grid([0.01, *LIQUID], COLD), [(0.72, 1)], [(0.35, 1)]),
+        (grid([0.001, 0.01, 0.1, *LIQUID], COLD), [(0.05, 1)], [(0.35, 1)]),
+        (grid([1e-3, 2e-3, 5e-3, 10, 30, 100, 300, 1000], COLD), [(500, 1)], [(0.5, 1)]),
+        (grid([-9, -8, -7, 0, 1, 2, 9, 10], COLD), [(0.5, 1)], [(-4, 1), (5, 1)]),
+        # Around the two-phase region, over supercritical isotherms.
+        (
+            grid(GAS + LIQUID, COLD) + grid(np.linspace(0.01, 0.85, 15), [1.5, 2, 2.5]),
+            [(0.35, 1.8), (0.8, 1.3)],
+            [(0.35, 1), (0.35, 1.3)],
+        ),
+        # Coarse, geometric and measured grids are meant to be interpolated.
+        (grid([0, 0.1, 1, 10, 100, 1000], [1, 2]), [(500, 1.5), (0.05, 1.5)], []),
+        (grid([3.4, 5.1, 6.8, 10.2, 15.3], [1, 1.5, 4]), [(13, 3)], []),
+        (grid(np.repeat([1, 2], 20) + 0.003 * JITTER, COLD), [(1.5, 1)], []),
+    ],
+)
+def test_the_domain_leaves_out_wide_gaps_only(states, inside, outside):
+    x, y = np.transpose(states)
+    domain = domain_without_gaps(XY, Sample({"x": x, "y": y}, np.ones(len(x))))
+    assert domain.contains({"x": x, "y": y}).all()
+    assert [
+        state for state in inside + outside if domain.contains(dict(zip("xy", state, strict=True)))
+    ] == inside
+
+
+def test_scattered_rows_seldom_leave_a_gap():
+    random, lost = np.random.default_rng(0), []
+    for _ in range(100):
+        x, y = random.random((2, 60))
+        sample, new = Sample({"x": x, "y": 10 ** (3 * y)}, x), random.random((2, 500))
+        states = {"x": new[0], "y": 10 ** (3 * new[1])}
+        kept = [make(XY, sample).contains(states).sum() for make in (domain_without_gaps, supported_domain)]
+        lost.append(1 - kept[0] / kept[1])
+    assert np.mean(lost) < 0.01
+
+
+def test_a_fit_to_a_gas_and_a_liquid_refuses_the_states_between(tmp_path):
+    rho, T = np.transpose(grid(GAS + LIQUID, COLD))
+    pd.DataFrame({"rho": rho, "T": T, "D": 0.1 * T / rho}).to_csv(tmp_path / "runs.csv", index=False)
+    assert main(["fit", "papastamatiou", "--input", str(tmp_path / "runs.csv"), "--out", str(tmp_path)]) == 0
+    equation = load(tmp_path / "papastamatiou.json")
+    with pytest.raises(DomainError, match=r"no rows with rho between 0\.04 and 0\.7"):
+        equation(0.35, 1)
+    values = equation(np.tile([0.04, 0.35, 0.7], 10_000), 1, outside="nan")
+    np.testing.assert_allclose(values[:3], [2.5, np.nan, 1 / 7], rtol=1e-4)
+
+
+@pytest.mark.parametrize("factors", [(1, 1, 1), (1, 1, 1e-8), (1, 1, 1e-20), (1, 1, 1e9), (1680, 120, 5e-8)])
+def test_a_fit_is_as_good_in_any_unit(tmp_path, factors):
+    (pd.read_csv(RUNS).iloc[:, :3] * factors).to_csv(tmp_path / "runs.csv", index=False)
+    words = ["--input", str(tmp_path / "runs.csv"), "--out", str(tmp_path), "--repeats", "1"]
+    assert main(["fit", "angelis_bulk", *words]) == 0
+    assert load(tmp_path / "angelis_bulk.json").record.accuracy["all rows (in-sample)"]["aard"] < 0.015
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "message"),
+    [
+        ("chapman_enskog", lambda D: 1e-8 * D, "times the data"),
+        ("angelis_bulk", lambda D: np.random.default_rng(0).permutation(D), "does not follow the data"),
+    ],
+)
+def test_a_fit_that_fails_is_not_saved(tmp_path, capsys, name, change, message):
+    pd.read_csv(RUNS).iloc[:, :3].assign(D=lambda runs: change(runs["D"])).to_csv(tmp_path / "runs.csv")
+    assert main(["fit", name, "--input", str(tmp_path / "runs.csv"), "--out", str(tmp_path / "fits")]) == 2
+    assert message in capsys.readouterr().err and not (tmp_path / "fits").exists()
 
 
 def test_bands_follow_the_noise_and_cover_new_rows():

@@ -162,6 +162,7 @@ def _refit(upload: Upload, equation: Equation, inputs: DeltaGenerator) -> None:
         source = f"the form of {start.name}, fitted to {upload.table.source}"
         return refit(
             f"{start.name}_refit", start.title, source, form, start.coefficients, sample,
+            example=start.example,
             progress=lambda done, total: report(done / total, f"Fit {done} of {total}"),
         )  # fmt: skip
 
