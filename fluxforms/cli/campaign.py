@@ -27,6 +27,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--workers", type=int, metavar="N", help="local processes (default: one for each core)"
     )
     where.add_argument("--scheduler", metavar="ADDRESS", help="run on the workers of this Dask scheduler")
+    parser.add_argument(
+        "--tls", type=Path, metavar="PEM", help="the key and certificate of a tls:// scheduler"
+    )
     parser.add_argument("--device", choices=("auto", "cpu", "cuda"), default="auto")
     parser.add_argument(
         "--batch", type=int, default=GPU_BATCH, metavar="N", help="cases on a GPU at once (%(default)s)"
@@ -81,6 +84,7 @@ def _run_with_progress(campaign: campaigns.Campaign, args: argparse.Namespace) -
             campaign,
             workers=args.workers,
             scheduler=args.scheduler,
+            tls=args.tls,
             device=args.device,
             batch=args.batch,
             regions=args.region,

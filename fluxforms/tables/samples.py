@@ -14,7 +14,7 @@ from fluxforms.tables.errors import TableError
 from fluxforms.tables.table import Table
 from fluxforms.tables.wanted import Wanted
 from simulate.campaign.solver import SOLVERS, find_solver
-from simulate.campaign.store import LEADING_COLUMNS, TRAILING_COLUMNS
+from simulate.campaign.table import LEADING_COLUMNS, TRAILING_COLUMNS
 
 # Inputs of a solver that set its accuracy, and not the physical case.
 _NUMERICAL_SETTINGS = {"tolerance", "level", "nodes"}

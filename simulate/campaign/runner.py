@@ -1,5 +1,6 @@
 """Runs the cases of a campaign that are not finished, and reports on those that are."""
 
+import logging
 import math
 import os
 import time
@@ -11,7 +12,8 @@ from dataclasses import dataclass
 
 from simulate.campaign.plan import Campaign, Case
 from simulate.campaign.solver import Row
-from simulate.campaign.store import Record, Store, allow_many_claims, has_failed, make_record
+from simulate.campaign.store import Store, allow_many_claims, has_failed, make_record
+from simulate.campaign.table import Record
 from simulate.campaign.workers import DaskWorkers, LocalWorkers, Workers, solve
 from simulate.cores import cores
 
@@ -172,6 +174,7 @@ def run(
     *,
     workers: int | None = None,
     scheduler: str | None = None,
+    tls: str | os.PathLike[str] | None = None,
     device: str = "auto",
     batch: int = GPU_BATCH,
     regions: Collection[str] | None = None,
@@ -186,6 +189,7 @@ def run(
     Args:
         workers: Local processes; by default one for each core, or one for a GPU.
         scheduler: The address of a Dask scheduler, to use in place of local processes.
+        tls: A PEM file with the key and certificate that the scheduler and its workers also hold.
         batch: How many cases a GPU worker is given at once.
         max_seconds: No case starts after this time.
         progress: Called with the cases done, the cases to do, and the share of the estimated cost done.
@@ -195,6 +199,8 @@ def run(
             raise ValueError(f"{name} must be positive, not {value}")
     if workers and scheduler:
         raise ValueError("give workers or a scheduler, not both: a scheduler has its own workers")
+    if tls and not (scheduler or "").startswith("tls://"):
+        raise ValueError("a TLS file goes with a scheduler whose address starts with tls://")
     deadline = time.monotonic() + max_seconds
     store = Store(campaign)
     records = store.records()
@@ -204,13 +210,13 @@ def run(
         if case.key not in records or (retry_failed and has_failed(records[case.key]))
     ]
     if not waiting:
-        store.collect()
+        _refresh(store)
         return 0
     allow_many_claims()
     with ExitStack() as cleanup:
         pool: Workers
         if scheduler:
-            pool = DaskWorkers(scheduler)
+            pool = DaskWorkers(scheduler, tls)
             cleanup.callback(pool.close)
             device = _choose_device(campaign, device, pool)
         else:
@@ -218,11 +224,23 @@ def run(
             pool = LocalWorkers(workers or (1 if device == "cuda" else cores()))
             cleanup.callback(pool.close)
             _check_workers_start(pool)
-        cleanup.callback(store.collect)
+        cleanup.callback(_refresh, store)
         cleanup.callback(store.release_all)
         state = _Run(store, waiting, pool, device, batch if device == "cuda" else 1, retry_failed)
         _drive(state, deadline, progress)
     return state.saved
+
+
+def _refresh(store: Store) -> None:
+    """Windows cannot replace a table that is open in Excel. The results are safe in their own files."""
+    try:
+        store.collect()
+    except PermissionError as error:
+        logging.getLogger(__name__).warning(
+            "%s is not up to date (%s). Close it; the next run or --collect adds the stored results",
+            store.table,
+            error.strerror,
+        )
 
 
 def _check_workers_start(pool: Workers) -> None:
@@ -242,7 +260,7 @@ def _drive(state: _Run, deadline: float, progress: Callable[[int, int, float], N
         try:
             state.start_cases()
             if state.saved > collected and time.monotonic() - collected_at > REFRESH_SECONDS:
-                state.store.collect()
+                _refresh(state.store)
                 collected, collected_at = state.saved, time.monotonic()
         except (OSError, ValueError, RuntimeError) as fault:
             state.stop(fault)

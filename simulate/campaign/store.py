@@ -4,8 +4,6 @@ Every file appears by an atomic rename. Locks belong to the operating system, so
 """
 
 import contextlib
-import csv
-import io
 import json
 import os
 from pathlib import Path
@@ -14,14 +12,9 @@ from filelock import FileLock, Timeout
 
 from simulate.campaign.plan import Campaign, Case
 from simulate.campaign.solver import Row
+from simulate.campaign.table import TABLE_FORMAT, Record, as_csv, check_unrounded, read_rows, restored
 
-TABLE_FORMAT = "1"
-LEADING_COLUMNS = ("format", "case", "region", "split", "status")
-TRAILING_COLUMNS = ("seed", "solver", "solver_version", "device", "seconds")
 RESERVED_BYTES = 16_384
-
-Record = dict[str, str]
-"""A row as the text of its cells, which survives any number of rewrites unchanged."""
 
 
 def has_failed(record: Record) -> bool:
@@ -84,6 +77,8 @@ class Store:
         self.campaign = campaign
         self.table = campaign.path.with_suffix(".csv")
         self.folder = campaign.path.with_suffix(".cases")
+        # A copy of the rows that came with the table alone, as in a fresh checkout.
+        self._adopted = self.folder / "adopted.csv"
         self._claims: dict[str, FileLock] = {}
 
     def _file(self, key: str, suffix: str = "json") -> Path:
@@ -97,34 +92,29 @@ class Store:
             return None
         return record if record.get("format") == TABLE_FORMAT else None
 
-    def _read_table(self) -> dict[str, Record]:
-        if not self.table.exists():
-            return {}
-        advice = "restore the file or move it away, since it will not be overwritten"
-        with self.table.open(newline="", encoding="utf-8-sig", errors="replace") as file:
-            reader = csv.DictReader(file)
-            if not set(LEADING_COLUMNS) <= set(reader.fieldnames or ()):
-                header = ",".join(LEADING_COLUMNS)
-                raise ValueError(f"{self.table} lacks a campaign table's header ({header},...): {advice}")
-            records: dict[str, Record] = {}
-            for record in reader:
-                if not any(record.values()):
-                    continue
-                place = f"{self.table}, line {reader.line_num}"
-                if None in record or None in record.values():
-                    raise ValueError(f"{place} has not as many cells as the header: {advice}")
-                if record["format"] != TABLE_FORMAT:
-                    raise ValueError(f"{place} has format {record['format']!r}, not {TABLE_FORMAT}: {advice}")
-                if records.setdefault(record["case"], record) != record:
-                    raise ValueError(f"{place} is a second, different row for {record['case']}: {advice}")
-        return records
-
     def records(self) -> dict[str, Record]:
-        """The table's rows by key, and the campaign's finished cases that it does not hold yet."""
-        records = self._read_table()
+        """The table's rows by key, and the campaign's finished cases that it does not hold yet.
+
+        Numbers that a spreadsheet has rounded since are exact again.
+        """
+        return self._records(read_rows(self._adopted))
+
+    def _records(self, adopted: dict[str, Record]) -> dict[str, Record]:
+        records = read_rows(self.table)
+        inputs = {
+            name
+            for case in self.campaign.cases[:1]
+            for name, x in case.inputs.items()
+            if not isinstance(x, str)
+        }
+        for key, record in records.items():
+            if exact := (self.stored(key) if key.isalnum() else None) or adopted.get(key):
+                records[key] = restored(record, exact)
+            else:
+                check_unrounded(record, inputs, self.table)
         for case in self.campaign.cases:
             if (case.key not in records or has_failed(records[case.key])) and (own := self.stored(case.key)):
-                records[case.key] = own
+                records[case.key] = records.get(case.key, {}) | own
         return records
 
     def claim(self, key: str) -> bool:
@@ -167,7 +157,12 @@ class Store:
         """
         self.folder.mkdir(exist_ok=True)
         with FileLock(self.folder / "table.lock"):
-            records = self.records()
+            records = self._records(adopted := read_rows(self._adopted))
+            unfiled = {
+                key: row for key, row in records.items() if key.isalnum() and not self._file(key).exists()
+            }
+            if not unfiled.items() <= adopted.items():
+                self._write(self._adopted, [*(adopted | unfiled).values()])
             # By region, where the order does not depend on the counts, so that a diff shows only new rows.
             by_region = sorted(self.campaign.cases, key=lambda case: case.region)
             rows = [records.pop(case.key) for case in by_region if case.key in records]
@@ -184,19 +179,12 @@ class Store:
                 from simulate.campaign.curation import add_flags  # scikit-learn is slow to load.
 
                 add_flags(rows, self.campaign.solver.curation)
-            draft = self.folder / "table.draft"
-            try:
-                _publish(draft, self.table, _as_csv(rows))
-            finally:
-                draft.unlink(missing_ok=True)
+            self._write(self.table, rows)
         return len(rows)
 
-
-def _as_csv(rows: list[Record]) -> bytes:
-    names = dict.fromkeys(name for row in rows for name in row)
-    middle = [name for name in names if name not in LEADING_COLUMNS + TRAILING_COLUMNS]
-    text = io.StringIO()
-    writer = csv.DictWriter(text, [*LEADING_COLUMNS, *middle, *TRAILING_COLUMNS], lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(rows)
-    return text.getvalue().encode()
+    def _write(self, path: Path, rows: list[Record]) -> None:
+        draft = self.folder / "table.draft"
+        try:
+            _publish(draft, path, as_csv(rows))
+        finally:
+            draft.unlink(missing_ok=True)

@@ -1,6 +1,7 @@
 """The processes that run cases: local ones, or the workers of a Dask scheduler."""
 
 import errno
+import logging
 import multiprocessing
 import os
 import signal
@@ -10,6 +11,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.connection import Connection
+from pathlib import Path
 from typing import Any, Protocol
 
 from simulate.campaign.plan import Case
@@ -109,16 +111,31 @@ class LocalWorkers:
             pool.shutdown(wait=False, cancel_futures=True)
 
 
+def _security(address: str, tls: str | os.PathLike[str] | None) -> Any:
+    """Each side accepts only holders of the one certificate. Without a file, Dask's settings apply."""
+    from distributed import Security
+
+    if tls:
+        file = os.fspath(Path(tls).resolve(strict=True))
+        return Security(require_encryption=True, tls_ca_file=file, tls_client_cert=file)
+    if not address.startswith("tls://"):
+        logging.getLogger(__name__).warning(
+            "Whoever can reach %s can run code as you. See docs/campaigns.md for a scheduler with TLS",
+            address,
+        )
+    return None
+
+
 class DaskWorkers:
     """The workers of a Dask scheduler, which may come and go. Only the client needs the campaign's files."""
 
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, tls: str | os.PathLike[str] | None = None) -> None:
         try:
             import distributed
         except ImportError as error:
             raise ImportError("a scheduler needs Dask: install fluxforms with its cluster extra") from error
         self.lost: type[Exception] = distributed.KilledWorker
-        self._client = distributed.Client(address, set_as_default=False)
+        self._client = distributed.Client(address, set_as_default=False, security=_security(address, tls))
         self._executor = self._client.get_executor(pure=False)
         self._threads, self._counted_at = 0, -float("inf")
 

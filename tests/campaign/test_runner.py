@@ -12,7 +12,7 @@ import pytest
 
 from fluxforms.cli.main import main
 from simulate import campaign
-from simulate.campaign import runner, store
+from simulate.campaign import runner, store, table
 
 
 def wait_until(condition):
@@ -120,14 +120,14 @@ def test_a_full_disk_loses_no_finished_case(bench, monkeypatch):
     """The disk fills during the third case: files can be rewritten in place, but none can grow."""
     resource = pytest.importorskip("resource")
     campaign.run(bench.design(2), workers=1)
-    table = bench.table.read_bytes()
+    before = bench.table.read_bytes()
     plan = bench.design(8)
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     finish = runner._Run.finish_cases
 
     def fill_disk(self, timeout):
         # Room for one case's file, but neither for a reservation nor for the table.
-        resource.setrlimit(resource.RLIMIT_FSIZE, (len(table), limits[1]))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (len(before), limits[1]))
         finish(self, timeout)
 
     with monkeypatch.context() as patch:
@@ -138,7 +138,7 @@ def test_a_full_disk_loses_no_finished_case(bench, monkeypatch):
         finally:
             resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert caught.value.errno == errno.EFBIG
-    assert bench.table.read_bytes() == table
+    assert bench.table.read_bytes() == before
     assert bench.starts().total() == 3
     assert campaign.run(plan, workers=1) == 5
     assert set(bench.starts().values()) == {1}
@@ -185,7 +185,7 @@ def test_a_case_that_another_run_holds_is_left_to_it(bench):
 def test_a_damaged_table_is_never_overwritten(bench, damage, message):
     plan = bench.design(2)
     rows = [store.make_record(plan, case, {"square": 0.5}) for case in plan.cases]
-    text = damage(store._as_csv(rows).decode())
+    text = damage(table.as_csv(rows).decode())
     bench.table.write_text(text)
     with pytest.raises(ValueError, match=message):
         campaign.run(bench.design(3))
