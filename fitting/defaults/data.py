@@ -1,6 +1,6 @@
 """The project's simulation results, with any that a user adds."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,10 +28,8 @@ class Data:
     added: tuple[pd.DataFrame, ...] = ()
 
     @classmethod
-    def with_runs(cls, paths: Iterable[str]) -> "Data":
-        added = []
-        for name in paths:
-            table = pd.read_csv(name)
+    def with_runs(cls, tables: Mapping[str, pd.DataFrame]) -> "Data":
+        for name, table in tables.items():
             if missing := {"format", "case", "solver", "status", "split"} - set(table):
                 raise ValueError(f"{name} is not a campaign's table: it has no column {min(missing)!r}")
             if (table["format"] != FORMAT).any():
@@ -40,8 +38,7 @@ class Data:
                 raise ValueError(
                     f"{name} has rows from the solver {min(unused)!r}, on which no default rests"
                 )
-            added.append(table)
-        return cls(tuple(added))
+        return cls(tuple(tables.values()))
 
     def rows(self, name: str) -> pd.DataFrame:
         """Every row of data/NAME.csv and of the added tables from the same solver, each case once."""

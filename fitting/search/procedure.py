@@ -13,7 +13,7 @@ from equations.model import tree
 from equations.model.domain import Domain, Limit
 from equations.model.tree import Floats, Tree
 from fitting.dataset import FEWEST_STATES, Dataset
-from fitting.hull import domain_without_gaps
+from fitting.hull import domain_without_gaps, supported_domain
 from fitting.search.expression import Expression
 from fitting.search.formula import from_tree
 from fitting.search.guards import Guards
@@ -41,9 +41,12 @@ def search(
         raise ValueError(f"the known part {settings.known} is not a positive number in {unusable} rows")
     if reasons := [reason for reason in Domain(dataset.inputs, known.limits).reasons(rows) if reason]:
         raise ValueError(f"{len(reasons)} rows lie outside the domain of {settings.known}: {reasons[0]}")
-    supported = domain_without_gaps(dataset.inputs, dataset.sample)
-    domain = Domain(dataset.inputs, (*supported.limits, *known.limits))
-    pools = dict(_pools(dataset, domain, known, settings))
+    spanned, domain = (
+        Domain(dataset.inputs, (*make(dataset.inputs, dataset.sample).limits, *known.limits))
+        for make in (supported_domain, domain_without_gaps)
+    )
+    # A form that breaks down in a gap between the rows is suspect beside it too.
+    pools = dict(_pools(dataset, spanned, known, settings))
 
     shared = replace(settings, seconds=settings.seconds / len(pools))
     random = np.random.default_rng(settings.seed)

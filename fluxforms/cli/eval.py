@@ -6,9 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from equations.model.tree import Floats
 from equations.registry import find
 from equations.runtime.equation import Equation
 from fluxforms.cli.table_options import (
@@ -77,7 +75,7 @@ def _given_inputs(equation: Equation, assignments: list[tuple[str, str]]) -> dic
 
 
 def _evaluate_table(equation: Equation, state: dict[str, Any], args: argparse.Namespace) -> int:
-    from fluxforms.tables import Wanted, check_destination, write_table
+    from fluxforms.tables import Wanted, check_destination, statuses, write_table
 
     wanted = [replace(w, need="optional") if w.name in state else w for w in map(Wanted.of, equation.inputs)]
     table = open_table(args.input, args, wanted)
@@ -95,8 +93,14 @@ def _evaluate_table(equation: Equation, state: dict[str, Any], args: argparse.Na
         inputs[variable.name] = (table.text if variable.choices else table.numbers)(found[variable.name])
     defaults = [f"; using {v.name} = {v.default:g}" for v in equation.inputs if v.name not in inputs]
     tell(args, table.account(found) + "".join(defaults))
-    (value, low, high), status = _evaluate_rows(equation, inputs, len(table), args.level)
+    value, low, high = equation.with_interval(**inputs, level=args.level, outside="nan")
     refused = np.flatnonzero(np.isnan(value))
+    reasons = (
+        equation.reasons(**{name: np.asarray(x)[refused] for name, x in inputs.items()})
+        if len(refused)
+        else []
+    )
+    status = statuses(len(table), refused, reasons)
     name = equation.name
     results = {name: args.scale * value, f"{name}_low": args.scale * low, f"{name}_high": args.scale * high}
     table = table.with_columns({**results, f"{name}_status": status}, numeric=found.values())
@@ -105,18 +109,6 @@ def _evaluate_table(equation: Equation, state: dict[str, Any], args: argparse.Na
         tell(
             args,
             f"{len(refused):,} of {len(table):,} rows are outside the domain and have no value; "
-            f"the first is row {table.rows[refused[0]]}: {status[refused[0]]}",
+            f"the first is row {table.rows[refused[0]]}: {reasons[0]}",
         )
     return 1 if len(refused) else 0
-
-
-def _evaluate_rows(
-    equation: Equation, inputs: dict[str, Any], rows: int, level: float
-) -> tuple[tuple[Floats, ...], NDArray[np.object_]]:
-    """The value and the band's edges, and "ok" or the reason for each state."""
-    results = equation.with_interval(**inputs, level=level, outside="nan")
-    status = np.empty(rows, dtype=object)
-    status.fill("ok")  # np.full would make a string for each row.
-    if (refused := np.isnan(results[0])).any():
-        status[refused] = equation.reasons(**{name: np.asarray(x)[refused] for name, x in inputs.items()})
-    return results, status

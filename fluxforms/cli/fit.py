@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from tqdm import tqdm
 
 from equations import forms, generate
@@ -15,13 +16,14 @@ from equations.model.form import Form
 from equations.model.record import RECORDS, Record
 from equations.registry import catalog, find
 from fitting import defaults
-from fitting.defaults.data import IN_CHECKOUT, Data, usable
+from fitting.defaults.data import FOLDER, IN_CHECKOUT, Data, usable
 from fitting.defaults.follow_up import follow_up_campaign
 from fitting.metrics import accuracy_table
 from fitting.papers.printed import measure_printed
 from fitting.refit import Validation, refit
-from fluxforms.cli.table_options import add_table_options, open_measurements, tell
-from fluxforms.tables.samples import locate_sample, read_sample, wanted_by
+from fitting.update import bring_up_to_date
+from fluxforms.cli.table_options import add_table_options, open_measurements, open_table, tell
+from fluxforms.tables.samples import locate_sample, read_runs, read_sample, wanted_by
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -68,10 +70,7 @@ def run(args: argparse.Namespace) -> int:
         raise ValueError(
             "--add refits a default for --out or --next; it takes no --input, --update or --check"
         )
-    data = Data.with_runs(args.add)
-    for path, table in zip(args.add, data.added, strict=True):
-        train, test = (len(usable(table, split)) for split in ("train", "test"))
-        print(f"{path} adds {train:,} training and {test:,} test rows")
+    data = _with_added_runs(args)
     records = [_fit_table(args)] if args.input else _regenerate(args, data)
     if args.check:
         faults = [fault for record in records if (fault := defaults.difference(record))]
@@ -83,11 +82,37 @@ def run(args: argparse.Namespace) -> int:
     elif args.update or args.out:
         files = {(args.out or RECORDS) / f"{record.name}.json": record.dumps() for record in records}
         _write(files, args.overwrite or args.update)
-        if args.update:
+        if args.update and (args.input or args.printed):
             generate.update()
+        elif args.update:
+            bring_up_to_date()
     else:
         print("Nothing was written: add --out DIR to keep the result.")
     return 0
+
+
+def _with_added_runs(args: argparse.Namespace) -> Data:
+    tables = {path: read_runs(open_table(path, args, [])) for path in args.add}
+    data = Data.with_runs(tables)
+    shipped = {
+        pair for path in FOLDER.glob("*.csv") if tables for pair in _versions(pd.read_csv(path, dtype=str))
+    }
+    for path, table in tables.items():
+        train, test = (len(usable(table, split)) for split in ("train", "test"))
+        print(f"{path} adds {train:,} training and {test:,} test rows")
+        for solver, version in sorted(_versions(table) - shipped):
+            own = " and ".join(sorted(known for name, known in shipped if name == solver))
+            tell(
+                args,
+                f"{path} has rows with solver_version {version} of {solver}, and the shipped rows have "
+                f"{own}. The fit mixes them, though their results can differ by more than their errors",
+            )
+    return data
+
+
+def _versions(table: pd.DataFrame) -> set[tuple[str, str]]:
+    rows = table.reindex(columns=["solver", "solver_version"]).fillna("unknown")
+    return {(solver, version) for solver, version in rows.itertuples(index=False)}
 
 
 def _regenerate(args: argparse.Namespace, data: Data) -> list[Record]:

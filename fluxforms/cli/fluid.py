@@ -187,31 +187,35 @@ def _report(fluid: Fluid, state: dict[str, Any], args: argparse.Namespace) -> in
 def _tabulate(
     fluid: Fluid, state: dict[str, Any], table: "Table", numeric: Sequence[str], args: argparse.Namespace
 ) -> int:
-    from fluxforms.tables import check_destination, write_table
+    from fluxforms.tables import check_destination, statuses, write_table
 
     if args.output:
         check_destination(table, args.output)
     units, estimates = _shown_units(args), _estimates(fluid, state, args)
-    columns: dict[str, Any] = {"phase": np.max([estimate.phase for estimate in estimates.values()], axis=0)}
+    refusals = {name: np.flatnonzero(np.isnan(estimate.value)) for name, estimate in estimates.items()}
+    # A refused row has no phase, but may have one for another property.
+    phases, unknown = next(iter(estimates.values())).phase.copy(), next(iter(refusals.values()))
+    phases[unknown] = np.max([estimate.phase[unknown] for estimate in estimates.values()], axis=0)
+    columns: dict[str, Any] = {"phase": phases}
     for name, estimate in estimates.items():
         shown = quantities.preferred(estimate.unit, units)
         for suffix, values in (("", estimate.value), ("_low", estimate.low), ("_high", estimate.high)):
             columns[f"{name}{suffix} ({shown})"] = _six_digits(
                 quantities.convert(values, estimate.unit, shown)
             )
-        columns[f"{name}_status"] = np.where(estimate.reason == "", "ok", estimate.reason)
+        columns[f"{name}_status"] = statuses(len(table), refusals[name], estimate.reason[refusals[name]])
     table = table.with_columns(columns, numeric)
     write_table(table, args.output, overwrite=args.overwrite, command="fluxforms fluid")
     tell(args, _substances(fluid, args))
     for name, estimate in estimates.items():
         tell(args, f"{name} with its {100 * args.level:g} % band; {estimate.method}")
-        if len(refused := np.flatnonzero(estimate.reason != "")):
+        if len(refused := refusals[name]):
             tell(
                 args,
                 f"{len(refused):,} of {len(table):,} rows have no {name}; "
                 f"the first is row {table.rows[refused[0]]}: {estimate.reason[refused[0]]}",
             )
-    return int(any(np.isnan(estimate.value).any() for estimate in estimates.values()))
+    return int(any(map(len, refusals.values())))
 
 
 def _six_digits(values: np.ndarray) -> np.ndarray:

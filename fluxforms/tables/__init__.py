@@ -4,6 +4,6 @@ from fluxforms.tables.errors import TableError
 from fluxforms.tables.reading import read_table
 from fluxforms.tables.table import Table
 from fluxforms.tables.wanted import Wanted
-from fluxforms.tables.writing import check_destination, write_table
+from fluxforms.tables.writing import check_destination, statuses, write_table
 
-__all__ = ["Table", "TableError", "Wanted", "check_destination", "read_table", "write_table"]
+__all__ = ["Table", "TableError", "Wanted", "check_destination", "read_table", "statuses", "write_table"]

@@ -204,7 +204,7 @@ def _filled(cells: pa.Array) -> pa.Array:
 def _data_rows(rows: pa.ListArray, numbers: Numbers, layout: Layout, name: str) -> NDArray[np.bool_]:
     """Which rows are neither empty nor comments."""
     joined = pc.binary_join(rows, "")
-    kept = np.array(_filled(joined))
+    kept = np.array(pc.and_not(_filled(joined), pc.equal(joined, "```")))  # The end of a pasted block.
     for index in np.flatnonzero(np.asarray(pc.starts_with(joined, "#"))):
         row = rows[index].as_py()
         # Among delimited cells, "#7" may be a sample's name.

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+import pandas as pd
 
 from equations.model.form import Form
 from fitting.dataset import Dataset, default_inputs
@@ -66,6 +67,21 @@ def with_results(table: Table) -> Table:
     if not (kept := np.array(table.text("status")) == "ok").any():
         raise TableError(f"{table.source} has no row whose status is ok")
     return table.where(kept)
+
+
+def read_runs(table: Table) -> pd.DataFrame:
+    """A campaign's table as pandas reads one that nobody has saved again. Results may be empty."""
+    numeric, columns = table.numeric_names(), {}
+    for name in table.unused({}):
+        cells = pd.Series(table.text(name))
+        if name in numeric and name != "solver_version":
+            filled = (cells != "").to_numpy()
+            columns[name] = pd.Series(table.where(filled).numbers(name), cells.index[filled])
+        elif cells.str.lower().isin(["true", "false"]).all():
+            columns[name] = cells.str.lower() == "true"
+        else:
+            columns[name] = cells.where(cells != "")
+    return pd.DataFrame(columns, index=range(len(table)))
 
 
 def likely_target(table: Table) -> str | None:

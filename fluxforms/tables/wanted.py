@@ -101,7 +101,7 @@ class Wanted:
         """Whether a column that is not read as this quantity may still have been meant as it."""
         name = split_unit(heading)[0]
         if self.units and self.need == "defaulted" and is_unit(unit := self.unit_in(heading)):
-            return is_unit(unit, *self.units)
+            return is_unit(unit, *self.units) or bool(self.match(heading))
         key, own = folded(name), folded(self.name)
         words = {folded(word) for word in re.split(r"[\W_]+", romanised(name))}
         spellings = [

@@ -2,11 +2,14 @@
 
 import codecs
 import sys
+from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from fluxforms.outputs import save
 from fluxforms.tables.cells import number_pattern
@@ -15,6 +18,13 @@ from fluxforms.tables.table import Table
 
 FORMATS = ("csv", "tsv", "xlsx")
 _BATCH_ROWS = 50_000
+
+
+def statuses(count: int, refused: NDArray[np.intp], reasons: Iterable[str]) -> pa.Array:
+    """A column that says "ok", but for the reasons in the rows `refused`."""
+    choices = np.zeros(count, dtype=np.intp)
+    choices[refused] = np.arange(1, len(refused) + 1)
+    return pa.array(["ok", *reasons]).take(choices)
 
 
 def check_destination(table: Table, destination: str | PathLike[str]) -> str:

@@ -68,10 +68,10 @@ def test_added_runs_move_the_fit_and_test_rows_do_not(tmp_path):
 def test_runs_of_another_system_are_refused(tmp_path):
     Data().rows("tube").assign(case=lambda rows: rows["case"] + "x", model="bgk").to_csv(tmp_path / "bgk.csv")
     with pytest.raises(ValueError, match="model = shakhov"):
-        Data.with_runs([str(tmp_path / "bgk.csv")]).rows("tube")
+        Data.with_runs({"bgk.csv": pd.read_csv(tmp_path / "bgk.csv")}).rows("tube")
     pd.DataFrame({"rho": [1]}).to_csv(tmp_path / "plain.csv")
     with pytest.raises(ValueError, match="not a campaign's table"):
-        Data.with_runs([str(tmp_path / "plain.csv")])
+        Data.with_runs({"plain.csv": pd.read_csv(tmp_path / "plain.csv")})
 
 
 def test_the_follow_up_campaign_is_valid_and_spread_out(tmp_path):

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from equations import ANGELIS_SCALE, DomainError, catalog, load
 from equations.model.form import Variable
 from fitting.calibration import conformal_band
+from fitting.defaults.data import Data
 from fitting.hull import domain_without_gaps, supported_domain
 from fitting.least_squares import fit_coefficients
 from fitting.metrics import metrics
@@ -207,6 +208,14 @@ def test_a_faulty_table_is_refused_with_its_cause(table, capsys, lines, message)
     table.write_text("\n".join(["density,t,result", *lines]))
     assert fit(table) == 2
     assert message in capsys.readouterr().err
+
+
+def test_added_runs_of_another_solver_version_are_named(tmp_path, capsys):
+    runs = Data().rows("collision")[:5].assign(case=list("abcde"), solver_version=99)
+    runs.to_csv(tmp_path / "more.csv", index=False, sep=";", decimal=",")
+    assert main(["fit", "dilute_viscosity", "--add", str(tmp_path / "more.csv")]) == 0
+    out, err = capsys.readouterr()
+    assert "more.csv adds" in out and "solver_version 99 of collision, and the shipped rows have 1" in err
 
 
 def test_list_shows_every_equation_and_describes_one(capsys):

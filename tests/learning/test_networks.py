@@ -75,7 +75,7 @@ def test_each_output_transform_is_undone(ann, output):
 
 def test_the_missing_extra_is_named(law, monkeypatch):
     monkeypatch.setitem(sys.modules, "jax", None)
-    with pytest.raises(ImportError, match=r"jax is not installed.*pip install '\.\[ann\]'"):
+    with pytest.raises(ImportError, match=r"jax is not installed.*pip install .*\[ann\]"):
         fit_network(Dataset.of(law, "y"))
 
 

@@ -48,6 +48,7 @@ SHEET = [["rho", "T"], [0.8, 1], [0.25, 1.125]]
         ',T,note,rho\n0,1,"a, b\nc",0.8\n1,1.125,,0.25\n',
         "rho,T,note\n0.8,1\n0.25,1.125,short rows are padded\n",
         "rho;T\n0.800;1.000\n0.250;1.125\n",
+        "```csv\nrho,T\n0.8,1\n0.25,1.125\n```\n",
         "rho*,T*\n0.8,1\n0.25,1.125\n",
         "ρ (reduced),Temperature\n0.8,1\n0.25,1.125\n",
         "t,rho,Temp\n5,0.8,1\n6,0.25,1.125\n",
