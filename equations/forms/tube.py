@@ -9,14 +9,15 @@ The terms are chosen by leave-one-out error.
 
 import sympy as sp
 
-from equations.forms.polynomial import sparse_polynomial
+from equations.forms.polynomial import Products, Terms
 from equations.forms.variables import FLOW_RATE, TUBE, delta, l, p
 from equations.model.form import Form
 from equations.model.symbolic import Steps, make_form
 
-END_TERMS = "aj jb jn jjb pkn aaaj aajj jjjb pakn pjbn ppjb ppkb"
-INERTIA_TERMS = "1 a q k p bb kk akq bbr pak pkk ppb ppp prr rrr"
-BLEND_TERMS = "ip iip ipk iias iiip iiks iipq ipaq ipbs ipqq ipkq ippa isss"
+# j and k vanish in free-molecular flow; a and b in an orifice, and n in a continuum; i without inertia.
+END_TERMS = Products("c", "pajkbn", degree=4, holding=("jk", "abn"))
+INERTIA_TERMS = Products("x", "pakqbr", degree=3)
+BLEND_TERMS = Products("w", "ipakbqs", degree=4, holding=("i",))
 
 
 def mean_poiseuille() -> sp.Expr:
@@ -37,7 +38,7 @@ def free_molecular_ends() -> sp.Expr:
     return 1 + f1 * sp.log(1 + l * (1 / (8 * f1) + f2 * l / (1 + f3 * l)))
 
 
-def flow_rate() -> Form:
+def flow_rate(terms: Terms) -> Form:
     steps = Steps()
     mean = steps("m", delta * (1 + p) / 2)
     bounded = {"p": p}
@@ -50,17 +51,17 @@ def flow_rate() -> Form:
     bounded["n"] = steps("n", 1 - bounded["k"])
     # In creeping flow an orifice passes W / (1 - p) = 2 m / (3 √π).
     plain_ends = 1 / steps("E_0", free_molecular_ends()) + 2 * mean / (3 * sp.sqrt(sp.pi))
-    ends = steps("E", sp.exp(sparse_polynomial("c", bounded, END_TERMS)) / plain_ends)
+    ends = steps("E", sp.exp(END_TERMS.of(bounded, terms)) / plain_ends)
     resistance = steps("R", ends + l / (sp.sqrt(sp.pi) * steps("G", mean_poiseuille())))
     creeping = steps("W_0", (1 - p) / resistance)
     bounded["q"] = steps("q", ends / resistance)
     saturating("r", creeping * delta, 100)
 
     inviscid = 2.3 * (1 + p * (1 + p)) * (delta + 4)
-    correction = sp.exp(sparse_polynomial("x", bounded, INERTIA_TERMS))
+    correction = sp.exp(INERTIA_TERMS.of(bounded, terms))
     inertia = steps("X", creeping * delta * correction / (resistance * inviscid))
     share = steps("w", 2 / (1 + sp.sqrt(1 + 4 * inertia)))
     bounded["i"] = steps("i", 1 - share)
     saturating("s", creeping * share * delta, 100)
-    result = creeping * share * sp.exp(sparse_polynomial("w", bounded, BLEND_TERMS))
+    result = creeping * share * sp.exp(BLEND_TERMS.of(bounded, terms))
     return make_form(TUBE, FLOW_RATE, result, steps, fixed=sp.symbols("f1:4 g1:4 h1:4"))

@@ -1,7 +1,7 @@
 """The object that users hold, and `load`."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -69,10 +69,6 @@ class Equation:
         refused = np.isnan(self._evaluator.values(batch, "nan"))
         reasons[refused] = self._evaluator.explain(batch.rows(refused))
         return batch.shaped(reasons, "reason")
-
-    def reason_at(self, state: Sequence[float]) -> str:
-        """Why one refused state is refused, with a choice given as its index."""
-        return self._evaluator.explain_one(state)
 
     @cached_property
     def expr(self) -> Any:

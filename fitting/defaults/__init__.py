@@ -17,23 +17,29 @@ from fitting.hull import spread_over
 TOLERANCE = 1e-4
 
 
-def regenerate(data: Data, last: str | None = None) -> Iterator[Record]:
-    """The defaults' coefficients, domains and bands: all, or the one named `last` and those before it."""
-    for record in chain([] if last == "flow_rate" else _fluid(data), map(fit_tube, [data])):
+def regenerate(data: Data, last: str | None = None, choose_terms: bool = False) -> Iterator[Record]:
+    """The defaults' coefficients, domains and bands: all, or the one named `last` and those before it.
+
+    With `choose_terms`, the terms of their polynomials too.
+    """
+    fluid = () if last == "flow_rate" else _fluid(data, choose_terms)
+    for record in chain(fluid, map(fit_tube, [data], [choose_terms])):
         yield record
         if record.name == last:
             return
 
 
-def _fluid(data: Data) -> Iterator[Record]:
+def _fluid(data: Data, anew: bool) -> Iterator[Record]:
     """Later ones build on earlier ones."""
     gas = {record.name: record for record in fit_dilute(data)}
     yield from (gas["dilute_viscosity"], gas["dilute_conductivity"])
-    bulk = fit_mie(data, {name: value for each in gas.values() for name, value in each.coefficients.items()})
+    bulk = fit_mie(
+        data, {name: value for each in gas.values() for name, value in each.coefficients.items()}, anew
+    )
     yield (diffusion := next(bulk))
     yield with_band_of_the_fluid(gas["dilute_diffusion"], diffusion)
     yield from bulk
-    yield fit_slit(data, diffusion)
+    yield fit_slit(data, diffusion, anew)
 
 
 def difference(refitted: Record) -> str | None:

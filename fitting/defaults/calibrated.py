@@ -6,11 +6,13 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from equations import forms
+from equations.forms.polynomial import PowerSeries, Products
 from equations.model.band import LEVELS, Band, Ranges, Regime, normal_score
 from equations.model.domain import Domain, Limit
 from equations.model.form import Form
 from equations.model.record import Record
 from equations.model.tree import Floats
+from fitting.defaults.terms import choose_terms
 from fitting.least_squares import Guidance, fit_coefficients, log_slopes, noise_scale
 from fitting.metrics import metrics, rounded, significant
 from fitting.refit import central_state
@@ -32,13 +34,24 @@ class Plan:
     bias: float
     guidance: Guidance
     larger_biases: Mapping[str, float] = field(default_factory=dict)  # by regime
+    polynomials: tuple[PowerSeries | Products, ...] = ()  # whose terms can be chosen anew
+    most_terms: int | None = None  # so that the formula fits on a page
 
 
-def fit_default(plan: Plan, train: Sample, test: Sample) -> Record:
-    """`test` is only scored. Coefficients that `plan.start` does not give start from 0."""
-    form = forms.builders()[plan.name]()
+def fit_default(plan: Plan, train: Sample, test: Sample, anew: bool = False) -> Record:
+    """`test` is only scored. Coefficients that `plan.start` does not give start from 0.
+
+    The terms are the shipped ones, unless they are chosen `anew`.
+    """
+    build = forms.builders()[plan.name]
+    form = build()
     domain = Domain(form.inputs, plan.limits)
     train, test = (sample[domain.contains(sample.inputs)] for sample in (train, test))
+    if anew:
+        terms = choose_terms(
+            plan.name, plan.polynomials, plan.start, train, plan.guidance.spreads, plan.most_terms
+        )
+        form = build({*plan.start, *terms})
     start = {name: plan.start.get(name, 0.0) for name in form.coefficient_names}
     # The order of states is a kink in the loss, which is met best from close by.
     coefficients = fit_coefficients(form, start, train, Guidance(plan.guidance.spreads))

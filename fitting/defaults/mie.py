@@ -5,8 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from equations import forms
-from equations.forms.mie import CRITICAL_TEMPERATURE, DIAMETER
+from equations.forms import mie
 from equations.forms.variables import MIE
 from equations.model.band import Ranges
 from equations.model.domain import Domain, Limit
@@ -60,7 +59,7 @@ def _denser_neighbours(
     return states, states | {"rho": states["rho"] + 0.03}
 
 
-def fit_mie(data: Data, known: Mapping[str, float]) -> Iterator[Record]:
+def fit_mie(data: Data, known: Mapping[str, float], anew: bool) -> Iterator[Record]:
     """`known` holds the coefficients of the dilute gas."""
     fluid = usable(data.rows("mie"), "train")
     spinodal = phases.fit_spinodal(fluid)
@@ -68,10 +67,12 @@ def fit_mie(data: Data, known: Mapping[str, float]) -> Iterator[Record]:
     down_to_vacuum = (Limit("rho", ">=", 0, "a density cannot be negative"), *limits)
 
     def fit(plan: Plan) -> Record:
-        return fit_default(plan, sample_of(plan.name, "train", data), sample_of(plan.name, "test", data))
+        return fit_default(
+            plan, sample_of(plan.name, "train", data), sample_of(plan.name, "test", data), anew
+        )
 
     thinner, denser = _denser_neighbours(limits, 0.02)
-    diameter = dict(zip(DIAMETER, (0.45, 0.7, 0.7), strict=True))
+    diameter = dict(zip(mie.DIAMETER, (0.45, 0.7, 0.7), strict=True))
     diffusion = fit(
         Plan(
             "diffusion_bulk",
@@ -87,6 +88,8 @@ def fit_mie(data: Data, known: Mapping[str, float]) -> Iterator[Record]:
             bias=0.005,
             larger_biases={"supercooled": 0.015, "near freezing": 0.009},  # as data/large_box.csv shows
             guidance=Guidance(dict.fromkeys(diameter, 0.1), higher=thinner, lower=denser),
+            polynomials=(mie.DIFFUSION_TERMS,),
+            most_terms=57,
         )
     )
     yield diffusion
@@ -103,11 +106,13 @@ def fit_mie(data: Data, known: Mapping[str, float]) -> Iterator[Record]:
             regimes=REGIMES,
             bias=0.015,
             guidance=Guidance(higher=denser, lower=thinner),
+            polynomials=(mie.VISCOSITY_TERMS,),
+            most_terms=36,
         )
     )
     yield viscosity
 
-    critical = dict(zip(CRITICAL_TEMPERATURE, spinodal.temperature, strict=True))
+    critical = dict(zip(mie.CRITICAL_TEMPERATURE, spinodal.temperature, strict=True))
     yield fit(
         Plan(
             "thermal_conductivity",
@@ -118,6 +123,8 @@ def fit_mie(data: Data, known: Mapping[str, float]) -> Iterator[Record]:
             regimes=REGIMES,
             bias=0.02,
             guidance=Guidance({"k1": 1.0, "k2": 3.0, "k3": 0.03, "k4": 0.03}),
+            polynomials=(mie.CONDUCTIVITY_TERMS,),
+            most_terms=30,
         )
     )
     yield _finite_size(diffusion, viscosity)
@@ -125,8 +132,8 @@ def fit_mie(data: Data, known: Mapping[str, float]) -> Iterator[Record]:
 
 def _finite_size(diffusion: Record, viscosity: Record) -> Record:
     """It has no coefficients of its own, and is as uncertain as the viscosity."""
-    form = forms.builders()["finite_size_correction"]()
     known = {**diffusion.coefficients, **viscosity.coefficients}
+    form = mie.finite_size_correction(known)
     smallest = Limit("n_particles", ">=", 100, "a smaller box has size effects beyond hydrodynamics")
     return Record(
         name="finite_size_correction",

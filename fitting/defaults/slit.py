@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import sympy as sp
 
+from equations.forms.slit import WALL_TERMS
 from equations.forms.variables import BULK, H, T
 from equations.model import tree
 from equations.model.band import Ranges
@@ -48,7 +49,7 @@ def _limits(bulk: Record, train: Sample) -> tuple[Limit, ...]:
     )
 
 
-def fit_slit(data: Data, bulk: Record) -> Record:
+def fit_slit(data: Data, bulk: Record, anew: bool) -> Record:
     train, test = (sample_of("diffusion_confined", split, data) for split in ("train", "test"))
     plan = Plan(
         "diffusion_confined",
@@ -59,5 +60,7 @@ def fit_slit(data: Data, bulk: Record) -> Record:
         regimes=REGIMES,
         bias=0.01,
         guidance=Guidance(),
+        polynomials=(WALL_TERMS,),
+        most_terms=10,
     )
-    return fit_default(plan, train, test)
+    return fit_default(plan, train, test, anew)

@@ -82,7 +82,7 @@ def _rising_back_pressure() -> tuple[dict[str, Floats], dict[str, Floats]]:
     return states, states | {"p": states["p"] + 0.025}
 
 
-def fit_tube(data: Data) -> Record:
+def fit_tube(data: Data, anew: bool) -> Record:
     higher, lower = _rising_back_pressure()
     plan = Plan(
         "flow_rate",
@@ -93,5 +93,7 @@ def fit_tube(data: Data) -> Record:
         regimes=REGIMES,
         bias=0.003,
         guidance=Guidance(higher=higher, lower=lower),
+        polynomials=(tube.END_TERMS, tube.INERTIA_TERMS, tube.BLEND_TERMS),
+        most_terms=50,
     )
-    return fit_default(plan, sample_of(plan.name, "train", data), sample_of(plan.name, "test", data))
+    return fit_default(plan, sample_of(plan.name, "train", data), sample_of(plan.name, "test", data), anew)
