@@ -2,21 +2,25 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from benchmarks.compact import COMPARED, points
 from equations import catalog
+from equations.export.formula import latex_lines
 from equations.model.atomic import write_whole
+from fitting.defaults.compact import RECIPES
 from fitting.defaults.data import Data, usable
 from fitting.defaults.scoring import COLUMNS, coverage, sample_of
 from fitting.metrics import metrics
 from fitting.papers import published_scores
 from fitting.sample import Sample
 
-PAGE = Path(__file__).parents[1] / "docs" / "validation" / "accuracy.md"
+ROOT = Path(__file__).parents[1]
+PAGE = ROOT / "docs" / "validation" / "accuracy.md"
 MIE = ("diffusion_bulk", "viscosity", "thermal_conductivity")
 DENSITIES = (0, 0.03, 0.1, 0.25, 0.5, 0.7, 0.9, 1.2)
 
@@ -74,6 +78,53 @@ def held_out() -> str:
     return table(headings, lines, 2)
 
 
+def compact() -> str:
+    lines = []
+    for default, recipe in RECIPES.items():
+        record, test = catalog[recipe.name].record, sample_of(default, "test")
+        found = coverage(
+            record, test[np.full(len(test), True) & (test.inputs.get("lambda_r", 12) == 12)]
+        ).loc["all"]
+        errors = [
+            percent(each[key], digits)
+            for each in record.accuracy.values()
+            for key, digits in (("aard", 2), ("max", 1))
+        ]
+        covered = f"{found['covered'] * found['rows']:.0f} of {found['rows']:.0f}"
+        lines.append(
+            [f"`{record.name}`", len(record.coefficients) - len(record.form.fixed), *errors, covered]
+        )
+    headings = ["Against the default: AARD", "largest", "Test rows: AARD", "largest", "covered"]
+    return table(["Form", "Own constants", *headings], lines)
+
+
+def by_constants() -> str:
+    lines = (
+        [
+            f"`{point.name}`",
+            f"{point.constants:,}",
+            point.rows,
+            percent(point.aard),
+            percent(point.largest, 1),
+        ]
+        for short in COMPARED
+        for point in points(short)
+    )
+    return table(["Equation", "Constants", "Test rows accepted", "AARD", "Largest error"], lines)
+
+
+def formulas() -> str:
+    """For the README."""
+    blocks = []
+    for name in COMPARED:
+        record = catalog[name].record
+        result, *steps = (
+            f"{left} = {right}" for left, right in latex_lines(record.form, record.coefficients)
+        )
+        blocks += [result, *(r",\quad ".join(part) for part in (steps[:3], steps[3:]) if part)]
+    return "\n".join(f"```math\n{block}\n```" for block in blocks)
+
+
 def large_boxes() -> str:
     rows, lines = usable(Data().rows("large_box"), "test"), []
     for region, own in rows.groupby("region"):
@@ -126,16 +177,20 @@ def by_density() -> str:
     )
 
 
+def rewrite(path: Path, *blocks: Callable[[], str]) -> None:
+    page = path.read_text("utf-8")
+    for block in blocks:
+        print(text := block(), end="\n\n")
+        marked = rf"(?<=<!-- {block.__name__} -->\n).*?(?=<!-- end -->)"
+        page = re.sub(marked, text.replace("\\", r"\\") + "\n", page, count=1, flags=re.DOTALL)
+    write_whole(path, page)
+
+
 def main() -> None:
-    page = PAGE.read_text("utf-8")
     # Without the published sets, their tables stay as they are.
     others = (published, by_density) if os.environ.get("FLUXFORMS_REFERENCE") else ()
-    for block in (data_set, held_out, large_boxes, *others):
-        text = block()
-        print(text, end="\n\n")
-        marked = rf"(?<=<!-- {block.__name__} -->\n).*?(?=<!-- end -->)"
-        page = re.sub(marked, text + "\n", page, count=1, flags=re.DOTALL)
-    write_whole(PAGE, page)
+    rewrite(PAGE, data_set, held_out, compact, by_constants, large_boxes, *others)
+    rewrite(ROOT / "README.md", formulas)
 
 
 if __name__ == "__main__":

@@ -41,17 +41,21 @@ def select_columns(
 
     `columns` has a row per value of `target`, both already weighted. A column in `needs` is kept only with
     those that it lists. The loss is the squared residual, and turns linear beyond `knee`.
-    With `size`, the search is repeated from up to `restarts` single columns.
+    With `size`, the search is repeated `restarts` times from seeded random places.
     """
     if not (np.isfinite(columns).all() and np.isfinite(target).all()):
         raise ValueError("terms can be chosen only on finite numbers")
     needs = needs or {}
     search = _Search(columns, target, always, needs, knee)
     if size:
-        # A few alike terms have many local optima.
-        firsts = [[k] for k in range(columns.shape[1]) if k not in always and not needs.get(k)]
-        starts = [start, *(firsts[:: len(firsts) // restarts + 1] if restarts else [])]
-        return min((search.improved(each, size, size) for each in starts), key=search.cost)
+        # A few alike terms have many local optima. So keep some of the best so far, and add one at random.
+        random, best = np.random.default_rng(0), search.improved(start, size, size)
+        firsts = [k for k in range(columns.shape[1]) if k not in always and not needs.get(k)]
+        for _ in range(restarts if firsts else 0):
+            kept = random.permutation([k for k in best.columns if k in firsts])[: random.integers(size)]
+            other = search.improved(sorted({*kept.tolist(), int(random.choice(firsts))}), size, size)
+            best = min(best, other, key=search.cost)
+        return best
     # Some terms pay only together, so a limit is best approached from above.
     best = search.improved(start, 0, len(target) // 2)
     return search.improved(best.columns, 0, most) if most and len(best.columns) > most else best

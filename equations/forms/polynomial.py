@@ -1,6 +1,6 @@
 """Polynomials with named coefficients, nested so that each term costs one product and one sum.
 
-A fit chooses the terms of a `PowerSeries` or of `Products` among their candidates. Each term is known by the
+A fit chooses the terms of a `Family` among its candidates. Each term is known by the
 name of its coefficient, so an equation's record says which were chosen.
 """
 
@@ -98,3 +98,20 @@ class Products:
         )
         vanishing = (word for word in words if all({*word} & {*group} for group in self.holding))
         return {f"{self.prefix}_{word or 1}": word for word in vanishing}
+
+
+@dataclass(frozen=True)
+class Functions:
+    """A plain sum of any functions, each under the name of its coefficient."""
+
+    functions: Mapping[str, sp.Expr]
+
+    @property
+    def candidates(self) -> dict[str, list[str]]:
+        return {name: [] for name in self.functions}
+
+    def of(self, terms: Terms) -> sp.Expr:
+        return sp.Add(*(sp.Symbol(name) * each for name, each in self.functions.items() if name in terms))
+
+
+Family: TypeAlias = PowerSeries | Products | Functions

@@ -7,6 +7,11 @@ from equations.generated.chaparro_conductivity import chaparro_conductivity
 from equations.generated.chaparro_diffusion import chaparro_diffusion
 from equations.generated.chaparro_viscosity import chaparro_viscosity
 from equations.generated.chapman_enskog import chapman_enskog
+from equations.generated.compact_conductivity import compact_conductivity
+from equations.generated.compact_confined import compact_confined
+from equations.generated.compact_diffusion import compact_diffusion
+from equations.generated.compact_flow_rate import compact_flow_rate
+from equations.generated.compact_viscosity import compact_viscosity
 from equations.generated.diffusion_bulk import diffusion_bulk
 from equations.generated.diffusion_confined import diffusion_confined
 from equations.generated.dilute_conductivity import dilute_conductivity
@@ -32,6 +37,11 @@ __all__ = [
     "chaparro_diffusion",
     "chaparro_viscosity",
     "chapman_enskog",
+    "compact_conductivity",
+    "compact_confined",
+    "compact_diffusion",
+    "compact_flow_rate",
+    "compact_viscosity",
     "diffusion_bulk",
     "diffusion_confined",
     "dilute_conductivity",

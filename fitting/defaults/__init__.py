@@ -7,6 +7,7 @@ import numpy as np
 
 from equations import catalog
 from equations.model.record import Record
+from fitting.defaults.compact import DIGITS, RECIPES, fit_compact
 from fitting.defaults.data import Data
 from fitting.defaults.dilute import fit_dilute, with_band_of_the_fluid
 from fitting.defaults.mie import fit_mie
@@ -22,8 +23,8 @@ def regenerate(data: Data, last: str | None = None, choose_terms: bool = False) 
 
     With `choose_terms`, the terms of their polynomials too.
     """
-    fluid = () if last == "flow_rate" else _fluid(data, choose_terms)
-    for record in chain(fluid, map(fit_tube, [data], [choose_terms])):
+    fluid = () if last in ("flow_rate", "compact_flow_rate") else _fluid(data, choose_terms)
+    for record in chain(fluid, _tube(data, choose_terms)):
         yield record
         if record.name == last:
             return
@@ -38,19 +39,32 @@ def _fluid(data: Data, anew: bool) -> Iterator[Record]:
     )
     yield (diffusion := next(bulk))
     yield with_band_of_the_fluid(gas["dilute_diffusion"], diffusion)
-    yield from bulk
-    yield fit_slit(data, diffusion, anew)
+    others = []
+    for record in bulk:
+        others.append(record)
+        yield record
+    yield (slit := fit_slit(data, diffusion, anew))
+    yield (short := fit_compact(diffusion, data, anew))
+    yield from (fit_compact(record, data, anew) for record in others if record.name in RECIPES)
+    yield fit_compact(slit, data, anew, borrowed=short.coefficients)
+
+
+def _tube(data: Data, anew: bool) -> Iterator[Record]:
+    yield (default := fit_tube(data, anew))
+    yield fit_compact(default, data, anew)
 
 
 def difference(refitted: Record) -> str | None:
     """How a refit differs from the shipped record, or None if it predicts the same to TOLERANCE."""
     shipped = catalog[refitted.name].record
+    # A constant that is rounded the other way moves a compact form by more.
+    tolerance = 10.0 ** (2 - DIGITS) / 2 if refitted.name.startswith("compact_") else TOLERANCE
     states = spread_over(shipped.domain, 2000)
     with np.errstate(all="ignore"):
         gap = np.nanmax(np.abs(refitted.predict(states) / shipped.predict(states) - 1))
     if shipped.data_hash != refitted.data_hash:
         fault = "was fitted on other data"
-    elif not gap <= TOLERANCE:
+    elif not gap <= tolerance:
         fault = f"differs from its refit by up to {gap:.2g}"
     elif refitted.domain.contains(states).mean() < 0.995:
         fault = "has a wider domain than its refit"

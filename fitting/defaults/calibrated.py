@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from equations import forms
-from equations.forms.polynomial import PowerSeries, Products
+from equations.forms.polynomial import Family
 from equations.model.band import LEVELS, Band, Ranges, Regime, normal_score
 from equations.model.domain import Domain, Limit
 from equations.model.form import Form
@@ -34,7 +34,7 @@ class Plan:
     bias: float
     guidance: Guidance
     larger_biases: Mapping[str, float] = field(default_factory=dict)  # by regime
-    polynomials: tuple[PowerSeries | Products, ...] = ()  # whose terms can be chosen anew
+    polynomials: tuple[Family, ...] = ()  # whose terms can be chosen anew
     most_terms: int | None = None  # so that the formula fits on a page
 
 

@@ -5,23 +5,25 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from equations import forms
-from equations.forms.polynomial import PowerSeries, Products
+from equations.forms.polynomial import Family
 from fitting.least_squares import Guidance, fit_coefficients, free_names, log_slopes, noise_scale
 from fitting.sample import Sample
 from fitting.selection import select_columns
 
 _MOST_ROUNDS = 6
+_RESTARTS = 100
 # In standard errors, as in the fit itself.
 _KNEE = 2.0
 
 
 def choose_terms(
     name: str,
-    polynomials: Sequence[PowerSeries | Products],
+    polynomials: Sequence[Family],
     start: Mapping[str, float],
     train: Sample,
-    spreads: Mapping[str, float],
+    spreads: Mapping[str, float] = {},
     most: int | None = None,
+    size: int | None = None,
 ) -> list[str]:
     """`start` and `spreads` are those of the other coefficients. The shipped terms play no part.
 
@@ -54,6 +56,8 @@ def choose_terms(
             start=[column[term] for term in chosen],
             needs={column[term]: [column[each] for each in lower] for term, lower in needs.items()},
             most=most,
+            size=size,
+            restarts=_RESTARTS,
             knee=_KNEE,
         )
         chosen = [names[k] for k in selection.columns]

@@ -46,8 +46,9 @@ def checkout(tmp_path, monkeypatch):
     """A copy for the examples to write in. The solvers are linked, which keeps their compiled code."""
     for name in ("equations", "fitting", "fluxforms", "benchmarks", "data", "docs", "examples", ".streamlit"):
         shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("*.cases"))
-    for name in ("simulate", "tests", "app.py", "pyproject.toml", "README.md"):
+    for name in ("simulate", "tests", "app.py", "pyproject.toml"):
         (tmp_path / name).symlink_to(ROOT / name)
+    shutil.copy(ROOT / "README.md", tmp_path)
     monkeypatch.chdir(tmp_path)
     return tmp_path
 
