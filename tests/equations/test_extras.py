@@ -6,6 +6,7 @@ import sys
 import tomllib
 from importlib import metadata
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from packaging.requirements import Requirement
@@ -40,7 +41,7 @@ def test_a_missing_extra_gives_one_line_with_the_command():
 
 def test_the_command_names_the_repository_that_was_installed(monkeypatch):
     origin = '{"url": "https://example.org/f.git", "vcs_info": {"vcs": "git", "commit_id": "abc"}}'
-    monkeypatch.setattr(metadata.PathDistribution, "read_text", lambda *_: origin)
+    monkeypatch.setattr(metadata, "distribution", lambda _: SimpleNamespace(read_text=lambda _: origin))
     with pytest.raises(ImportError, match=re.escape('"fluxforms[ann] @ git+https://example.org/f.git@abc"')):
         require("no_such_library", "ann")
     other = ModuleNotFoundError(name="typo")
