@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from equations import generated
-from equations.model.record import RECORDS as RECORDS
 from equations.runtime.equation import Equation, kernel_of, load
 
 
