@@ -11,7 +11,7 @@ _MATH = ("exp", "log", "pow", "sqrt", "tanh")
 # Python takes about as long over this many nodes as it takes to load LLVM and compile a form.
 _NODES_BEFORE_COMPILING = 20_000_000
 # A smaller form is done before a call of machine code would have begun.
-_FEWEST_COMPILED_NODES = 100
+_FEWEST_COMPILED_NODES = 40
 
 _MODULE = '''\
 """Generated from the record and the form of {name}. Do not edit: run `python -m equations.generate`."""

@@ -29,7 +29,7 @@ def formula(rho: float, T: float) -> float:
     return 1.171875 * sqrt(T) * exp(-0.4465 / T + 0.1095 * log(T) + 1.388 * (rho * rho) + 2.548 * rho / sqrt(T) - 0.1357 * (rho * rho * rho) * log(T) - 0.6771 * rho ** 5 / T + 19.72 * (rho * rho) * exp(-9.0 * (rho * rho)) / (T * T * T) - 26.82 * (rho * rho * rho) * exp(-9.0 * (rho * rho)) / (T * T * T)) / 1.7724538509055159
 
 
-_kernel = Kernel("compact_conductivity", formula)
+_kernel = Kernel("compact_conductivity", formula, calls_before_compiling=281690)
 
 
 def compact_conductivity(rho: Any, T: Any, outside: Outside = "raise") -> Any:

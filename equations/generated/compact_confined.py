@@ -40,7 +40,7 @@ def formula(rho: float, T: float, H: float) -> float:
     return D_bulk * exp(((3.675 + rho * (-38.07 + rho * (84.26 + rho * -52.62)) / T) / T + 9.788 * (rho * rho * rho) / (H * H)) / H)
 
 
-_kernel = Kernel("compact_confined", formula)
+_kernel = Kernel("compact_confined", formula, calls_before_compiling=210526)
 
 
 def compact_confined(rho: Any, T: Any, H: Any, outside: Outside = "raise") -> Any:

@@ -29,7 +29,7 @@ def formula(rho: float, T: float) -> float:
     return 0.375 * sqrt(T) * exp(-0.3593 / T + 0.1497 * log(T) + T * -0.003359 * rho ** 4 - 0.3083 * rho * log(T) + 0.3818 * (rho * rho) / (T * T) + 0.3019 * (rho * rho) * log(T) - 2.093 * (rho * rho * rho) / sqrt(T) - 0.4439 * rho ** 7 / sqrt(T) ** 5) / (1.7724538509055159 * rho)
 
 
-_kernel = Kernel("compact_diffusion", formula)
+_kernel = Kernel("compact_diffusion", formula, calls_before_compiling=317460)
 
 
 def compact_diffusion(rho: Any, T: Any, outside: Outside = "raise") -> Any:

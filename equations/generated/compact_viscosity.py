@@ -29,7 +29,7 @@ def formula(rho: float, T: float) -> float:
     return 0.3125 * sqrt(T) * exp(0.6708 - 1.128 / sqrt(T) - 0.04978 * log(T) + 1.25 * rho / T + 6.424 * (rho * rho) / sqrt(T) - 6.36 * (rho * rho * rho) / T + 3.441 * rho ** 5 / sqrt(T) ** 3 - 0.2488 * rho ** 6 / (T * T * T)) / 1.7724538509055159
 
 
-_kernel = Kernel("compact_viscosity", formula)
+_kernel = Kernel("compact_viscosity", formula, calls_before_compiling=350877)
 
 
 def compact_viscosity(rho: Any, T: Any, outside: Outside = "raise") -> Any:

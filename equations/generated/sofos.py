@@ -21,7 +21,7 @@ def formula(p: float, l: float, delta: float) -> float:
     return (1.0 - p) * (1.0 + (1.0 - pow(0.00137 + 0.0352 * l, x)) * (l + pow(22.4, p) + 4.95 * pow(0.0107, x) + l * p) / (1.81 + pow(0.226, l))) * (1.04 - exp(-(1.73 / (0.667 + l))))
 
 
-_kernel = Kernel("sofos", formula)
+_kernel = Kernel("sofos", formula, calls_before_compiling=425531)
 
 
 def sofos(p: Any, l: Any, delta: Any, outside: Outside = "raise") -> Any:

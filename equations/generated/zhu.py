@@ -29,7 +29,7 @@ def formula(rho: float, T: float) -> float:
     return 0.375 * sqrt(T) * (1.0 + pow(rho, 0.126978) * (0.68856 + 0.596103 * (rho - 1.0) / (pow(T, 0.400152 - 0.41054 * rho) + 0.539292 * (rho - 1.0)))) * (1.0 - rho * pow(T, -0.165377) / 1.029079) * exp(-0.5 * (rho * rho) / T) / (1.7724538509055159 * rho)
 
 
-_kernel = Kernel("zhu", formula)
+_kernel = Kernel("zhu", formula, calls_before_compiling=370370)
 
 
 def zhu(rho: Any, T: Any, outside: Outside = "raise") -> Any:
