@@ -43,17 +43,27 @@ class Objective:
 
     def error(self, expression: Expression) -> float:
         with np.errstate(all="ignore"):
-            errors = np.abs(evaluate(expression, self.columns) - self.target) / self.scale
+            errors = np.abs(self._errors(evaluate(expression, self.columns))[0])
             if self.loss == "squared":
                 error = np.sqrt(np.mean(errors**2))
             else:
                 error = errors.max() if self.loss == "max" else errors.mean()
         return float(error) if np.isfinite(error) else np.inf
 
+    def _errors(self, predicted: Floats) -> tuple[Floats, Floats]:
+        """Each row's error, and the change of the prediction that adds 1 to it.
+
+        In the mean, an overprediction counts by its logarithm, so that rows near zero cannot steer the form.
+        """
+        errors = (predicted - self.target) / self.scale
+        if self.loss != "relative":
+            return errors, self.scale
+        above = np.maximum(errors, 0)
+        return errors - above + np.log1p(above), self.scale * (1 + above)
+
     def shaped(self, predicted: Floats, order: int = 4) -> tuple[Floats, Floats]:
         """Residuals whose squares sum to the loss, and their derivatives by the prediction."""
-        scale, loss = self.scale, self.loss
-        errors = (predicted - self.target) / scale
+        (errors, scale), loss = self._errors(predicted), self.loss
         if loss == "relative":
             root = np.sqrt(errors**2 + _SMOOTH_BELOW**2)
             gain = (root + _SMOOTH_BELOW) ** -0.5

@@ -56,7 +56,7 @@ def test_a_failure_shows_pysrs_last_words(law, stand_in):
 
 def test_the_missing_extra_is_named(law, monkeypatch):
     monkeypatch.setitem(sys.modules, "pysr", None)
-    with pytest.raises(ImportError, match=r"pip install '\.\[pysr\]'"):
+    with pytest.raises(ImportError, match=r"pip install .*\[pysr\]"):
         search(Dataset.of(law, "y"), Settings(engine="pysr"))
 
 
