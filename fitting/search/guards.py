@@ -1,6 +1,7 @@
 """Why a candidate is unfit for use anywhere in its domain, however well it matches the rows."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,8 +10,9 @@ from equations.model import tree
 from equations.model.domain import Domain
 from equations.model.tree import Floats
 from fitting.dataset import Dataset
-from fitting.search.expression import Expression, is_a, is_number, walk
-from fitting.search.known import KNOWN, Known, in_inputs
+from fitting.search.expression import Expression, add, is_a, is_number, mul, walk
+from fitting.search.formula import from_tree
+from fitting.search.known import KNOWN, Known, in_inputs, names_an_equation
 from fitting.search.refine import evaluate
 from fitting.search.settings import Asymptote, Settings
 
@@ -19,6 +21,7 @@ Columns = Mapping[str, Floats]
 _PROBES = 2000
 _HIGHEST_PEAK = 10.0  # times the largest row: anything higher is a pole in all but name
 _LIMIT_TOLERANCE = 0.02
+_VANISHING = 1e-3  # of a term's largest value on the rows
 _NEAR = 1e-9  # of an input's range
 
 
@@ -51,12 +54,26 @@ def probe_points(domain: Domain, rows: Columns, seed: int = 0) -> dict[str, Floa
 
 
 class Target(NamedTuple):
-    """What the factor must be, within `tolerance`, at points close to a declared limit."""
+    """What the factor must be, within `tolerance`, at points close to a declared limit.
+
+    `base` is a factor that meets the limit. If it `is_anchor`, it must stand alone there; else it is 0 there.
+    """
 
     label: str
     points: Columns
     factor: Floats
     tolerance: Floats
+    base: Expression | None = None
+    is_anchor: bool = True
+
+    def harmless(self, terms: Iterable[Expression], rows: Columns) -> list[Expression]:
+        """The terms of a sum with which `base` still meets the limit: they vanish there, or stay finite."""
+        most = _VANISHING if self.is_anchor else _HIGHEST_PEAK
+        return [
+            term
+            for term in terms
+            if np.abs(evaluate(term, self.points)).max() <= most * np.abs(evaluate(term, rows)).max()
+        ]
 
 
 class Guards:
@@ -90,11 +107,23 @@ class Guards:
         label = f"{name} → {limit.at:g}"
         with np.errstate(all="ignore"):
             base = known(points)
-            value = tree.evaluate(in_inputs(limit.value, dataset, KNOWN), {KNOWN: base, **points})
+            formula = None if names_an_equation(limit.value) else in_inputs(limit.value, dataset, KNOWN)
+            value = Known.of(limit.value, dataset)(points) if formula is None else tree.evaluate(formula, {KNOWN: base, **points})
             size = np.where(value == 0, dataset.sample.target.min(), np.abs(value))
             target = Target(label, points, value / base, _LIMIT_TOLERANCE * size / np.abs(base))
         if not np.isfinite(target.factor).all():
             raise ValueError(f"the limit {limit.value} has no finite value as {label}")
+        if not np.any(value) and np.isfinite(limit.at):
+            sign = 1 if near > limit.at else -1
+            at = int(limit.at) if limit.at % 1 == 0 else limit.at
+            # A known part that vanishes there meets the limit already.
+            vanishes = np.abs(base).max() <= np.min(target.tolerance * np.abs(base))
+            return target if vanishes else target._replace(base=add(mul(sign, name), -sign * at), is_anchor=False)
+        if np.allclose(target.factor, 1):
+            return target._replace(base=1)
+        if formula is not None and not known.complexity and np.all(value) and KNOWN not in tree.names(formula):
+            with suppress(KeyError, ArithmeticError, ValueError):  # The search has no min, max or tanh.
+                return target._replace(base=from_tree(formula))
         return target
 
     def fault(self, factor: Expression) -> str | None:

@@ -32,7 +32,7 @@ class Known:
         """From nothing, a formula, the name of a shipped equation or the path of a record."""
         if text is None:
             return cls(Form(dataset.inputs, dataset.output, 1))
-        if text not in catalog and not text.endswith(".json"):
+        if not names_an_equation(text):
             formula = in_inputs(text, dataset)
             return cls(Form(dataset.inputs, dataset.output, formula), formula, written_size(formula) + 1)
 
@@ -80,6 +80,11 @@ class Known:
 
     def times(self, factor: Tree, labelled: bool = False) -> Tree:
         return ["*", self.label if labelled else self.form.result, factor] if self.complexity else factor
+
+
+def names_an_equation(text: str) -> bool:
+    """Whether it is a shipped equation or the path of a record, and not a formula."""
+    return text in catalog or text.endswith(".json")
 
 
 def in_inputs(text: str, dataset: Dataset, *others: str) -> Tree:

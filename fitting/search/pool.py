@@ -3,15 +3,16 @@
 import math
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 
 import numpy as np
 
 from equations.model.syntax import python_source
 from fitting.dataset import HELD_OUT, TRAINING, Dataset
 from fitting.metrics import significant
-from fitting.search.expression import Expression, skeleton
+from fitting.search.expression import Expression, is_a, is_number, mul, skeleton, walk
 from fitting.search.formula import complexity, to_tree
 from fitting.search.growth import grown
 from fitting.search.guards import Guards
@@ -19,10 +20,16 @@ from fitting.search.known import Known
 from fitting.search.refine import Objective, evaluate
 from fitting.search.result import Candidate, Piece
 from fitting.search.settings import Settings
+from fitting.search.sparse import factors_of, library, sparse_forms
 
 _MOST_SCORED_ROWS = 20_000
 _ROWS_PER_RUN = 500
 _MOST_RECURRING = 10
+_MOST_CORRECTED = 3
+_NODES_OF_A_CORRECTION = 7
+_MOST_PARTS = 60
+_MOST_PRODUCTS = 400
+_OVERSIZE = 1.5  # times the largest complexity: a form that pruning may yet bring under it
 _MOST_GROWN = 30
 _GROWN_WITHIN = 1.1  # times the front's error
 _PRUNED_UP_TO = 2.0  # times the error before pruning
@@ -59,17 +66,54 @@ class Pool:
             )
         return objective
 
-    def sample(self, random: np.random.Generator) -> Objective:
+    def sample(self, random: np.random.Generator, without_strays: bool = False) -> Objective:
         """Training rows for one run, since a small random sample serves as well as all."""
-        return self.steered(
-            self.objective.rows(random.permutation(len(self.objective.target))[:_ROWS_PER_RUN])
-        )
+        rows = random.permutation(len(self.objective.target))
+        if without_strays and self.best and self.settings.loss == "relative":
+            best = min(self.best.values(), key=lambda entry: entry[1])[2]
+            rows = rows[~self.objective.strays(best)[rows]]
+        return self.steered(self.objective.rows(rows[:_ROWS_PER_RUN]))
 
     def add_run(self, expressions: Iterable[Expression], objective: Objective) -> None:
         """Refit and prune one run's forms on the rows that it saw."""
         self.runs += 1
         for expression in expressions:
             self._refine(expression, objective, {self.runs}, _PRUNED_UP_TO)
+
+    def recombine(self, deadline: float, random: np.random.Generator) -> None:
+        """Sparse sums of simple terms and of the parts of the best forms, alone and as a factor on a base."""
+        objective, operators = self.sample(random), self.settings.operators
+        simple = [factors_of(name, column, operators) for name, column in self.objective.columns.items()]
+        best = [self.best[form][2] for form in self._near_front(_GROWN_WITHIN)]
+        parts = [*dict.fromkeys(part for form in best[::-1] for part in _parts(form))][:_MOST_PARTS]
+        everywhere = [factor for group in simple for factor in group if complexity(factor) <= 3]
+        terms = library(simple, _MOST_PRODUCTS, random, simple=False)
+        mixed = terms[: len(terms) - _MOST_PRODUCTS // 2] + library([parts, everywhere], _MOST_PRODUCTS, random, simple=False)
+        most = self.settings.most_terms
+        proposals = [sparse_forms(objective, terms, most), sparse_forms(objective, mixed, most)]
+        for target in self.guards.targets:
+            if target.base is not None:
+                own = target.harmless(terms + parts, self.objective.columns)
+                proposals.insert(0, sparse_forms(objective, own, most, target.base, target.is_anchor))
+        for form in self._worth_correcting():
+            room = (self.settings.max_complexity - self.best[form][0]) // _NODES_OF_A_CORRECTION
+            corrected = sparse_forms(objective, terms, min(room, 2), self.best[form][2], is_anchored=True)
+            proposals.append(variant for each in corrected for variant in (each, _with_free_exponents(each)))
+        for proposal in chain(*proposals):
+            if complexity(proposal) + self.known.complexity <= _OVERSIZE * self.settings.max_complexity:
+                self._refine(proposal, objective, {0}, _PRUNED_UP_TO)
+            if time.monotonic() > deadline:
+                return
+
+    def _worth_correcting(self) -> list[str]:
+        """The best forms that leave room for a further term, of well-spaced sizes."""
+        forms: list[str] = []
+        largest = self.settings.max_complexity - _NODES_OF_A_CORRECTION
+        for form in reversed(self._near_front(1.0)):
+            if self.best[form][0] <= largest:
+                forms.append(form)
+                largest = self.best[form][0] - 3
+        return forms[:_MOST_CORRECTED]
 
     def grow(self, deadline: float) -> None:
         """Add constants to the forms on the front and prune others away, while that moves the front."""
@@ -100,7 +144,7 @@ class Pool:
 
     def _offer(self, expression: Expression, runs: set[int]) -> bool:
         size, form = complexity(expression) + self.known.complexity, skeleton(expression)
-        if size > self.settings.max_complexity:
+        if size > self.settings.max_complexity or form.count("#") > (self.settings.max_constants or math.inf):
             return False
         if fault := self.guards.fault(expression):
             self.faults[form] = fault
@@ -147,10 +191,27 @@ class Pool:
         rows = self.dataset.sample.inputs
         accuracy = self.dataset.accuracy(self.known(rows) * evaluate(factor, rows))
         shown = self.known.times(to_tree(factor, lambda constant: significant(constant, 4)), labelled=True)
-        recurrence = len(self.found_in[form])
+        recurrence = max(1, len(self.found_in[form] - {0}))
         return Candidate(
             python_source(shown), size, error, recurrence, accuracy[TRAINING], accuracy[HELD_OUT], factor
         )
+
+
+def _with_free_exponents(form: Expression) -> Expression:
+    """Powers from 3 up become fitted ones: the library's steepest terms stand for steeper ones."""
+    if not isinstance(form, tuple):
+        return form
+    operator, *arguments = form
+    if operator == "pow" and isinstance(arguments[1], int) and abs(arguments[1]) >= 3:
+        arguments[1] = float(arguments[1])
+    return (operator, *map(_with_free_exponents, arguments))
+
+
+def _parts(form: Expression) -> Iterator[Expression]:
+    """What could be a term of another sum: each part with an input, less its coefficient."""
+    for part in walk(form):
+        if isinstance(part, tuple):
+            yield mul(*(factor for factor in part[1:] if not is_number(factor))) if is_a("mul", part) else part
 
 
 def choose(front: tuple[Candidate, ...], threshold: float | None) -> Candidate:

@@ -25,7 +25,9 @@ from fitting.search.result import Search
 from fitting.search.settings import Job, Settings
 from fitting.search.stepwise import run_stepwise
 
-_GROWTH_SHARE = 0.2  # of the time
+_ROUNDS = 2
+# Shares of the time, beside the engine's.
+_SPARSE_SHARE, _GROWTH_SHARE = 0.2, 0.2
 
 
 def search(
@@ -50,6 +52,12 @@ def search(
 
     shared = replace(settings, seconds=settings.seconds / len(pools))
     random = np.random.default_rng(settings.seed)
+
+    def deadline(share: float) -> float:
+        return math.inf if settings.generations else time.monotonic() + share * shared.seconds / _ROUNDS
+
+    for pool in pools.values():
+        pool.recombine(deadline(_SPARSE_SHARE), random)
     runs = [_Run(pool, random) for pool in pools.values() for _ in range(shared.run_count)]
     engine = {"operon": run_operon, "stepwise": run_stepwise, "pysr": run_pysr}[settings.engine]
     report = progress or (lambda done, total: None)
@@ -57,7 +65,7 @@ def search(
     report(0, total)
     budget = replace(
         settings,
-        seconds=max((1 - _GROWTH_SHARE) * settings.seconds, len(runs)),
+        seconds=max((1 - _SPARSE_SHARE - _GROWTH_SHARE) * settings.seconds, len(runs)),
         runs=len(runs),
         max_complexity=max(3, settings.max_complexity - known.complexity),
     )
@@ -65,8 +73,11 @@ def search(
         for index, front in enumerate(fronts):
             runs[index].collect(front)
             report(index + 1, total)
+
     for pool in pools.values():
-        pool.grow(math.inf if settings.generations else time.monotonic() + _GROWTH_SHARE * shared.seconds)
+        for _ in range(_ROUNDS):
+            pool.recombine(deadline(_SPARSE_SHARE), random)
+            pool.grow(deadline(_GROWTH_SHARE))
     pieces = tuple(pool.finish(label) for label, pool in pools.items())
     report(total, total)
     return Search(dataset, settings, known, domain, pieces)
@@ -98,7 +109,8 @@ class _Run:
 
     def __init__(self, pool: Pool, random: np.random.Generator) -> None:
         self.pool = pool
-        self.objective = pool.sample(random)
+        # The engines minimise squares, which a few stray rows would rule.
+        self.objective = pool.sample(random, without_strays=True)
         self.units = {name: _unit(column) for name, column in pool.objective.columns.items()}
         self.target_unit = _unit(pool.objective.target)
         inputs = np.column_stack([self.objective.columns[name] / unit for name, unit in self.units.items()])

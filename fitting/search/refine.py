@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.optimize import leastsq
 
 from equations.model import tree
@@ -17,7 +18,8 @@ from fitting.search.formula import complexity, from_tree, to_tree, with_names
 
 Loss = Literal["relative", "max", "squared"]
 
-_SMOOTH_BELOW = 0.02  # relative errors above this count by size rather than by square
+SMOOTH_BELOW = 0.02  # relative errors above this count by size rather than by square
+STRAY_ABOVE = 0.2  # and above this ever less, so that a few stray rows do not bend the form for the rest
 _UNDEFINED = 1e3  # the residual of a row where the formula has no value
 _TRIED_PER_STEP = 2
 
@@ -46,8 +48,10 @@ class Objective:
             errors = np.abs(self._errors(evaluate(expression, self.columns))[0])
             if self.loss == "squared":
                 error = np.sqrt(np.mean(errors**2))
+            elif self.loss == "max":
+                error = errors.max()
             else:
-                error = errors.max() if self.loss == "max" else errors.mean()
+                error = STRAY_ABOVE * np.log1p(errors / STRAY_ABOVE).mean()
         return float(error) if np.isfinite(error) else np.inf
 
     def _errors(self, predicted: Floats) -> tuple[Floats, Floats]:
@@ -61,13 +65,20 @@ class Objective:
         above = np.maximum(errors, 0)
         return errors - above + np.log1p(above), self.scale * (1 + above)
 
+    def strays(self, expression: Expression) -> NDArray[np.bool_]:
+        """The rows that this form misses by far, if they are few."""
+        errors = np.abs(self._errors(evaluate(expression, self.columns))[0])
+        return errors > max(2 * STRAY_ABOVE, np.quantile(errors, 0.85))
+
     def shaped(self, predicted: Floats, order: int = 4) -> tuple[Floats, Floats]:
         """Residuals whose squares sum to the loss, and their derivatives by the prediction."""
         (errors, scale), loss = self._errors(predicted), self.loss
         if loss == "relative":
-            root = np.sqrt(errors**2 + _SMOOTH_BELOW**2)
-            gain = (root + _SMOOTH_BELOW) ** -0.5
-            return errors * gain, 0.5 / (root * gain * scale)
+            root = np.sqrt(errors**2 + SMOOTH_BELOW**2)
+            gain = (root + SMOOTH_BELOW) ** -0.5
+            excess = (errors * gain) ** 2 / STRAY_ABOVE + 1e-12
+            damping = np.sqrt(np.log1p(excess) / excess)
+            return errors * gain * damping, 0.5 / (root * gain * scale * (1 + excess) * damping)
         half = order / 2 if loss == "max" else 1.0
         gain = np.abs(errors) ** (half - 1)
         return errors * gain, half * gain / scale

@@ -21,6 +21,7 @@ CUSTOM_OPERATORS = {
 }
 MAX_COMPLEXITY = 100
 MAX_RUNS = 1000
+_MOST_TERMS = 12
 
 
 def default_engine() -> Engine:
@@ -39,6 +40,7 @@ class Asymptote(NamedTuple):
 class Settings:
     """A search lasts about `seconds`, shared among `runs` seeds; with `generations` it is repeatable instead.
 
+    `max_constants` counts the fitted numbers, but not exact ones such as the 2 of a square.
     `known` is a formula, a shipped equation or a record, and the search is for the factor on it.
     With `threshold`, the simplest form whose relative error stays below it on every row is chosen.
     `split` names an input and the values at which one form hands over to the next.
@@ -51,6 +53,7 @@ class Settings:
     generations: int | None = None
     seed: int = 0
     max_complexity: int = 30
+    max_constants: int | None = None
     loss: Loss = "relative"
     threshold: float | None = None
     known: str | None = None
@@ -64,7 +67,7 @@ class Settings:
     python: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        for name in ("seconds", "runs", "generations", "threshold", "nesting_limit"):
+        for name in ("seconds", "runs", "generations", "max_constants", "threshold", "nesting_limit"):
             if (value := getattr(self, name)) is not None and not 0 < value < math.inf:
                 raise ValueError(f"{name} must be a positive number, not {value}")
         if self.run_count > MAX_RUNS:
@@ -90,6 +93,11 @@ class Settings:
             raise ValueError(
                 f"the engine {self.engine} does not support {pysr_only[0]}: choose the engine pysr"
             )
+
+    @property
+    def most_terms(self) -> int:
+        """Of a sum. Each takes a constant, and at the least a sign, a product and an input besides."""
+        return max(1, min(self.max_complexity // 4, self.max_constants or _MOST_TERMS))
 
     @property
     def run_count(self) -> int:
