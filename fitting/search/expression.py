@@ -120,6 +120,10 @@ def walk(expression: Expression) -> Iterator[Expression]:
             yield from walk(argument)
 
 
+def constant_count(expression: Expression) -> int:
+    return sum(isinstance(part, float) for part in walk(expression))
+
+
 def skeleton(expression: Expression) -> str:
     """Text that is the same for two formulas that differ only in their fitted constants."""
     if isinstance(expression, tuple):

@@ -81,7 +81,9 @@ class Guards:
 
     def __init__(self, dataset: Dataset, domain: Domain, known: Known, settings: Settings) -> None:
         rows = dataset.sample.inputs
-        self.points = probe_points(domain, rows)
+        probes = probe_points(domain, rows)
+        # Rounded outwards, the domain may just reach a zero of the known part, such as that of 1 - p.
+        self.points = _select(probes, known(probes) != 0)
         values = known(self.points)
         if not (np.isfinite(values) & (values > 0)).all():
             raise ValueError(f"the known part {settings.known} is not positive everywhere between the rows")
@@ -108,7 +110,11 @@ class Guards:
         with np.errstate(all="ignore"):
             base = known(points)
             formula = None if names_an_equation(limit.value) else in_inputs(limit.value, dataset, KNOWN)
-            value = Known.of(limit.value, dataset)(points) if formula is None else tree.evaluate(formula, {KNOWN: base, **points})
+            value = (
+                Known.of(limit.value, dataset)(points)
+                if formula is None
+                else tree.evaluate(formula, {KNOWN: base, **points})
+            )
             size = np.where(value == 0, dataset.sample.target.min(), np.abs(value))
             target = Target(label, points, value / base, _LIMIT_TOLERANCE * size / np.abs(base))
         if not np.isfinite(target.factor).all():
@@ -118,10 +124,19 @@ class Guards:
             at = int(limit.at) if limit.at % 1 == 0 else limit.at
             # A known part that vanishes there meets the limit already.
             vanishes = np.abs(base).max() <= np.min(target.tolerance * np.abs(base))
-            return target if vanishes else target._replace(base=add(mul(sign, name), -sign * at), is_anchor=False)
+            return (
+                target
+                if vanishes
+                else target._replace(base=add(mul(sign, name), -sign * at), is_anchor=False)
+            )
         if np.allclose(target.factor, 1):
-            return target._replace(base=1)
-        if formula is not None and not known.complexity and np.all(value) and KNOWN not in tree.names(formula):
+            return target._replace(base=1, tolerance=np.full_like(target.factor, _VANISHING))
+        if (
+            formula is not None
+            and not known.complexity
+            and np.all(value)
+            and KNOWN not in tree.names(formula)
+        ):
             with suppress(KeyError, ArithmeticError, ValueError):  # The search has no min, max or tanh.
                 return target._replace(base=from_tree(formula))
         return target

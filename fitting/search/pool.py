@@ -12,7 +12,7 @@ import numpy as np
 from equations.model.syntax import python_source
 from fitting.dataset import HELD_OUT, TRAINING, Dataset
 from fitting.metrics import significant
-from fitting.search.expression import Expression, is_a, is_number, mul, skeleton, walk
+from fitting.search.expression import Expression, constant_count, is_a, is_number, mul, skeleton, walk
 from fitting.search.formula import complexity, to_tree
 from fitting.search.growth import grown
 from fitting.search.guards import Guards
@@ -88,7 +88,9 @@ class Pool:
         parts = [*dict.fromkeys(part for form in best[::-1] for part in _parts(form))][:_MOST_PARTS]
         everywhere = [factor for group in simple for factor in group if complexity(factor) <= 3]
         terms = library(simple, _MOST_PRODUCTS, random, simple=False)
-        mixed = terms[: len(terms) - _MOST_PRODUCTS // 2] + library([parts, everywhere], _MOST_PRODUCTS, random, simple=False)
+        mixed = terms[: len(terms) - _MOST_PRODUCTS // 2] + library(
+            [parts, everywhere], _MOST_PRODUCTS, random, simple=False
+        )
         most = self.settings.most_terms
         proposals = [sparse_forms(objective, terms, most), sparse_forms(objective, mixed, most)]
         for target in self.guards.targets:
@@ -137,14 +139,14 @@ class Pool:
                 return
             if not self._offer(refitted, runs):
                 self._offer(expression, runs)
-            for simpler in objective.prune(refitted):
+            for simpler in objective.prune(refitted, bool(self.settings.max_constants or self.settings.limits)):
                 self._offer(simpler, runs)
                 if objective.error(simpler) > limit:
                     return
 
     def _offer(self, expression: Expression, runs: set[int]) -> bool:
         size, form = complexity(expression) + self.known.complexity, skeleton(expression)
-        if size > self.settings.max_complexity or form.count("#") > (self.settings.max_constants or math.inf):
+        if size > self.settings.max_complexity or constant_count(expression) > (self.settings.max_constants or math.inf):
             return False
         if fault := self.guards.fault(expression):
             self.faults[form] = fault
@@ -211,7 +213,9 @@ def _parts(form: Expression) -> Iterator[Expression]:
     """What could be a term of another sum: each part with an input, less its coefficient."""
     for part in walk(form):
         if isinstance(part, tuple):
-            yield mul(*(factor for factor in part[1:] if not is_number(factor))) if is_a("mul", part) else part
+            yield (
+                mul(*(factor for factor in part[1:] if not is_number(factor))) if is_a("mul", part) else part
+            )
 
 
 def choose(front: tuple[Candidate, ...], threshold: float | None) -> Candidate:

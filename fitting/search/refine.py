@@ -13,7 +13,7 @@ from equations.model import tree
 from equations.model.form import Form, Variable
 from equations.model.tree import Floats
 from fitting.jacobian import jacobian
-from fitting.search.expression import HALF, Expression
+from fitting.search.expression import HALF, Expression, constant_count
 from fitting.search.formula import complexity, from_tree, to_tree, with_names
 
 Loss = Literal["relative", "max", "squared"]
@@ -95,16 +95,19 @@ class Objective:
                 return fit.at(found[0].tolist())
         return expression
 
-    def prune(self, expression: Expression) -> Iterator[Expression]:
-        """Ever simpler forms: each time a constant becomes 0, ±1, 2 or ½ and the others are refitted."""
-        while trials := self._cheapest_cuts(expression):
+    def prune(self, expression: Expression, at_same_size: bool = False) -> Iterator[Expression]:
+        """Ever simpler forms: each time a constant becomes 0, ±1, 2 or ½ and the others are refitted.
+
+        With `at_same_size`, that counts even where the form gets no shorter.
+        """
+        while trials := self._cheapest_cuts(expression, at_same_size):
             expression = min((self.refit(trial, steps=12) for trial in trials), key=self.error)
             yield expression
 
     @np.errstate(all="ignore")
-    def _cheapest_cuts(self, expression: Expression) -> list[Expression]:
+    def _cheapest_cuts(self, expression: Expression, at_same_size: bool) -> list[Expression]:
         fit = _Fit(self, expression, order=2)
-        values, size = fit.start, complexity(expression)
+        values, size = fit.start, (complexity(expression), len(fit.start) * at_same_size)
         slopes = fit.jacobian(values)
         norms = np.linalg.norm(slopes, axis=0) + 1e-100
         unit = slopes / norms
@@ -122,7 +125,9 @@ class Objective:
             for start in (values.tolist(), shifted.tolist()):
                 start[index] = exact
                 with suppress(ArithmeticError, ValueError):
-                    if complexity(trial := fit.at(start)) < size:
+                    # As a refit will see it: outside a square root, ½ is a constant again.
+                    trial = from_tree(to_tree(fit.at(start)))
+                    if (complexity(trial), constant_count(trial)) < size:
                         starts.append(trial)
                 if not starts:
                     break

@@ -29,11 +29,17 @@ def factors_of(name: str, column: Floats, operators: Sequence[str]) -> list[Expr
     if column.min() == 0 or (column.min() > 0 and column.max() > _WIDE * np.median(column)):
         for scale in np.quantile(column[column > 0], [0.25, 0.75]).tolist() if column.any() else ():
             shifted = add(scale, name)
-            factors += [power(shifted, -1), mul(name, power(shifted, -1)), *[log(shifted)] * ("log" in operators)]
+            factors += [
+                power(shifted, -1),
+                mul(name, power(shifted, -1)),
+                *[log(shifted)] * ("log" in operators),
+            ]
     return factors
 
 
-def library(groups: Iterable[list[Expression]], most: int, random: np.random.Generator, simple: bool) -> list[Expression]:
+def library(
+    groups: Iterable[list[Expression]], most: int, random: np.random.Generator, simple: bool
+) -> list[Expression]:
     """The members of each group, and up to `most` products across groups. `simple` favours the short ones."""
     groups = [[(factor, complexity(factor)) for factor in group] for group in groups]
     counts = (2, 3) if len(groups) <= 3 else (2,)
@@ -48,7 +54,11 @@ def library(groups: Iterable[list[Expression]], most: int, random: np.random.Gen
 
 
 def sparse_forms(
-    objective: Objective, terms: Sequence[Expression], most: int, base: Expression = 1, is_anchored: bool = False
+    objective: Objective,
+    terms: Sequence[Expression],
+    most: int,
+    base: Expression = 1,
+    is_anchored: bool = False,
 ) -> Iterator[Expression]:
     """`base` times the exponential of a sum, a sum, and one over a sum, each of one to `most` terms.
 
@@ -82,7 +92,9 @@ def _rank(term: Expression) -> tuple[bool, int, str]:
 
 
 @np.errstate(all="ignore")
-def _fit(values: Floats, ratio: Floats, exponent: int, is_anchored: bool, errors: Floats) -> tuple[Floats, Floats]:
+def _fit(
+    values: Floats, ratio: Floats, exponent: int, is_anchored: bool, errors: Floats
+) -> tuple[Floats, Floats]:
     """The coefficients that make the sum ratio^exponent, or ln(ratio) for 0, and each row's error then."""
     for _ in range(_REWEIGHTINGS):
         design, wanted = _weighted(values, ratio, exponent, is_anchored, errors)
@@ -94,7 +106,9 @@ def _fit(values: Floats, ratio: Floats, exponent: int, is_anchored: bool, errors
     return coefficients, errors
 
 
-def _weighted(values: Floats, ratio: Floats, exponent: int, is_anchored: bool, errors: Floats) -> tuple[Floats, Floats]:
+def _weighted(
+    values: Floats, ratio: Floats, exponent: int, is_anchored: bool, errors: Floats
+) -> tuple[Floats, Floats]:
     """Rows whose squared residuals add up to about the sum of the relative errors, near the last `errors`."""
     weights = (np.maximum(np.abs(errors), SMOOTH_BELOW) * (1 + np.abs(errors) / STRAY_ABOVE)) ** -0.5
     if exponent:
@@ -105,7 +119,8 @@ def _weighted(values: Floats, ratio: Floats, exponent: int, is_anchored: bool, e
 def _sums(
     values: Floats, ratio: Floats, exponent: int, most: int, is_anchored: bool, doubt: Floats
 ) -> Iterator[tuple[list[int], list[float], Floats]]:
-    always, picked, errors = [0] * (not is_anchored), (), np.abs(doubt)
+    always, errors = [0] * (not is_anchored), np.abs(doubt)
+    picked: tuple[int, ...] = ()
     for size in range(1, min(most, len(ratio) // 3) + 1):
         design, wanted = _weighted(values, ratio, exponent, is_anchored, errors)
         picked = select_columns(design, wanted, always=always, start=picked, size=size, restarts=0).columns

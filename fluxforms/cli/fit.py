@@ -44,6 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     own.add_argument(
         "--add", action="append", default=[], metavar="CSV", help="a campaign's table of more runs"
     )
+    own.add_argument("--choose-terms", action="store_true", help="also choose the defaults' terms anew")
     own.add_argument(
         "--printed", action="store_true", help="measure the papers' equations on their data instead"
     )
@@ -70,6 +71,8 @@ def run(args: argparse.Namespace) -> int:
         raise ValueError(
             "--add refits a default for --out or --next; it takes no --input, --update or --check"
         )
+    if args.choose_terms and (args.input or args.printed or args.check or (args.equation and args.update)):
+        raise ValueError("--choose-terms takes no --input, --printed or --check, and with --update no name")
     data = _with_added_runs(args)
     records = [_fit_table(args)] if args.input else _regenerate(args, data)
     if args.check:
@@ -119,7 +122,11 @@ def _regenerate(args: argparse.Namespace, data: Data) -> list[Record]:
     if args.column or args.scale != 1 or args.name:
         raise ValueError("--column, --scale and --name describe a table: give it with --input")
     records = []
-    for record in measure_printed() if args.printed else defaults.regenerate(data, args.equation):
+    for record in (
+        measure_printed()
+        if args.printed
+        else defaults.regenerate(data, args.equation, choose_terms=args.choose_terms)
+    ):
         if args.equation in (None, record.name):
             print(accuracy_table(record.name, record.accuracy))
             records.append(record)

@@ -23,7 +23,7 @@ from fitting.networks.table import default_epochs
 from fitting.refit import check_fit
 from fitting.search import Asymptote, Candidate, Search, Settings, search
 from fitting.search.refine import Loss
-from fitting.search.settings import CUSTOM_OPERATORS, OPERATORS, Engine
+from fitting.search.settings import CUSTOM_OPERATORS, MAX_COMPLEXITY, OPERATORS, Engine
 from fluxforms.cli.table_options import add_table_options, assignment, open_measurements, tell
 from fluxforms.tables import Wanted
 from fluxforms.tables.samples import likely_inputs, read_dataset
@@ -45,6 +45,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="COLUMN",
         help="default: the other numeric columns that vary and are not errors",
     )
+    parser.add_argument(
+        "--rows",
+        action="append",
+        default=[],
+        type=_range,
+        metavar="COLUMN=LOW:HIGH",
+        help="only the rows in this range, or with one value; may be repeated",
+    )
     parser.add_argument("--method", choices=_OPTIONS, default="symbolic", help="default: symbolic")
     parser.add_argument("--out", type=Path, metavar="FILE.json", help="write the equation's record here")
     parser.add_argument("--overwrite", action="store_true", help="replace the --out file if it exists")
@@ -58,6 +66,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--runs", type=int, help="how many seeds share that time (default: its square root)")
     add("--generations", type=int, help="a fixed effort per run in place of --seconds, which is repeatable")
     add("--max-complexity", type=int, metavar="N", help=f"default: {Settings.max_complexity}")
+    add(
+        "--max-constants",
+        type=int,
+        metavar="N",
+        help=f"fitted numbers; --max-complexity then defaults to {MAX_COMPLEXITY}",
+    )
     add("--loss", choices=get_args(Loss), help="mean relative error (default), the largest, or squared error")
     add(
         "--threshold", type=_fraction, help="choose the simplest form with every error below this, as in 20%%"
@@ -111,6 +125,12 @@ def _limit(word: str) -> Asymptote:
     return Asymptote(name, float(at), value)
 
 
+def _range(word: str) -> tuple[str, float, float]:
+    name, text = assignment(word)
+    low, colon, high = text.partition(":")
+    return name, float(low or "-inf"), float((high if colon else low) or "inf")
+
+
 def _split(word: str) -> tuple[str, tuple[float, ...]]:
     name, edges = assignment(word)
     return name, tuple(map(float, edges.split(",")))
@@ -145,6 +165,11 @@ def _dataset(args: argparse.Namespace) -> Dataset:
     renamed = dict(args.column)
     typed = [*(args.inputs or (name for name in renamed if name != args.target)), args.target]
     table = open_measurements(args.table, args, [Wanted(name, units=None) for name in typed])
+    for column, low, high in args.rows:
+        values = table.numbers(renamed.get(column, column))
+        if not (kept := (low <= values) & (values <= high)).any():
+            raise ValueError(f"--rows: no row is left with {column} from {low:g} to {high:g}")
+        table = table.where(kept)
     if unknown := renamed.keys() - {*typed}:
         raise ValueError(f"--column: {min(unknown)!r} is neither the target nor among the --inputs")
     names = {table.heading(renamed.get(name, name)): name for name in typed}
@@ -176,6 +201,8 @@ def _symbolic(dataset: Dataset, name: str, options: dict[str, Any], args: argpar
     options = {key: tuple(value) if isinstance(value, list) else value for key, value in options.items()}
     if "threshold" in options:
         options.setdefault("loss", "max")
+    if "max_constants" in options:
+        options.setdefault("max_complexity", MAX_COMPLEXITY)
     settings = Settings(**options, seed=args.seed)
     with _progress("searching") as report:
         found = search(dataset, settings, report)

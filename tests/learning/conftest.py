@@ -15,7 +15,7 @@ def law():
 
 @pytest.fixture
 def proposing(monkeypatch):
-    """Replaces the default engine by one whose runs propose the given formulas in x, one list to a run."""
+    """Makes the given formulas in x the only proposals, one list to a run."""
     from fitting.search import procedure
     from fitting.search.formula import parse
 
@@ -26,5 +26,6 @@ def proposing(monkeypatch):
 
         for name in ("run_operon", "run_stepwise"):
             monkeypatch.setattr(procedure, name, engine)
+        monkeypatch.setattr(procedure.Pool, "recombine", lambda *_: None)
 
     return install

@@ -5,6 +5,7 @@ import pytest
 import equations
 from equations import DomainError
 from fitting.dataset import HELD_OUT
+from fitting.search.expression import constant_count
 from fitting.search import Asymptote, Dataset, Settings, search
 
 QUICK = {"runs": 2, "generations": 8, "max_complexity": 16}
@@ -130,6 +131,23 @@ def test_a_factor_on_a_shipped_equation(proposing, tmp_path):
     found = search(Dataset.of(table, "eta"), settings)
     assert found.pieces[0].chosen.formula == "dilute_viscosity * exp(1.5 * x)"
     assert loaded(found, tmp_path)(0.2, 2.0) == pytest.approx(equations.dilute_viscosity(2.0) * np.exp(0.3))
+
+
+def test_terms_are_selected_on_a_limit_and_meet_it_exactly():
+    rho, T = np.random.default_rng(0).uniform([0.05, 1], [0.9, 4], (120, 2)).T
+    table = {"rho": rho, "T": T, "eta": equations.dilute_viscosity(T) * np.exp(1.3 * rho + 2.2 * rho**3 / T)}
+    limit = Asymptote("rho", 0, "dilute_viscosity")
+    settings = Settings(runs=1, generations=1, engine="stepwise", known="dilute_viscosity", limits=(limit,), max_constants=2, max_complexity=16)
+    found = search(Dataset.of(table, "eta"), settings)
+    assert found.pieces[0].chosen.worst < 1e-6
+    assert max(constant_count(candidate.factor) for candidate in found.pieces[0].front) == 2
+    assert found.record().predict({"rho": 0.0, "T": 2.0}) == pytest.approx(equations.dilute_viscosity(2.0))
+
+
+def test_a_few_stray_rows_do_not_bend_the_form():
+    y = 2 * X**1.5 * np.where(np.arange(len(X)) % 10 == 3, 0.01, 1)
+    found = search(curve(y), Settings(runs=1, generations=1, engine="stepwise", max_complexity=7))
+    assert found.pieces[0].chosen.training["median"] < 0.002
 
 
 def test_ranges_become_one_record(proposing, tmp_path):
