@@ -139,14 +139,18 @@ class Pool:
                 return
             if not self._offer(refitted, runs):
                 self._offer(expression, runs)
-            for simpler in objective.prune(refitted, bool(self.settings.max_constants or self.settings.limits)):
+            for simpler in objective.prune(
+                refitted, bool(self.settings.max_constants or self.settings.limits)
+            ):
                 self._offer(simpler, runs)
                 if objective.error(simpler) > limit:
                     return
 
     def _offer(self, expression: Expression, runs: set[int]) -> bool:
         size, form = complexity(expression) + self.known.complexity, skeleton(expression)
-        if size > self.settings.max_complexity or constant_count(expression) > (self.settings.max_constants or math.inf):
+        if size > self.settings.max_complexity or constant_count(expression) > (
+            self.settings.max_constants or math.inf
+        ):
             return False
         if fault := self.guards.fault(expression):
             self.faults[form] = fault

@@ -12,6 +12,7 @@ from fitting.search.formula import complexity
 from fitting.search.refine import SMOOTH_BELOW, STRAY_ABOVE, Objective, evaluate
 from fitting.selection import select_columns
 
+_RESTARTS = 4
 _REWEIGHTINGS = 3
 _WIDE = 30  # An input whose largest value is this many times its median spans decades.
 _EXACT = 1e-9
@@ -123,7 +124,11 @@ def _sums(
     picked: tuple[int, ...] = ()
     for size in range(1, min(most, len(ratio) // 3) + 1):
         design, wanted = _weighted(values, ratio, exponent, is_anchored, errors)
-        picked = select_columns(design, wanted, always=always, start=picked, size=size, restarts=0).columns
+        # Two terms that fit together may each fit badly alone, and pairs are cheap to try.
+        restarts = _RESTARTS if size == 2 else 0
+        picked = select_columns(
+            design, wanted, always=always, start=picked, size=size, restarts=restarts
+        ).columns
         if len(picked) < size:
             return
         chosen = [*always, *picked]

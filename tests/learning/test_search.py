@@ -5,8 +5,8 @@ import pytest
 import equations
 from equations import DomainError
 from fitting.dataset import HELD_OUT
-from fitting.search.expression import constant_count
 from fitting.search import Asymptote, Dataset, Settings, search
+from fitting.search.expression import constant_count
 
 QUICK = {"runs": 2, "generations": 8, "max_complexity": 16}
 X = np.linspace(1, 3, 60)
@@ -137,7 +137,15 @@ def test_terms_are_selected_on_a_limit_and_meet_it_exactly():
     rho, T = np.random.default_rng(0).uniform([0.05, 1], [0.9, 4], (120, 2)).T
     table = {"rho": rho, "T": T, "eta": equations.dilute_viscosity(T) * np.exp(1.3 * rho + 2.2 * rho**3 / T)}
     limit = Asymptote("rho", 0, "dilute_viscosity")
-    settings = Settings(runs=1, generations=1, engine="stepwise", known="dilute_viscosity", limits=(limit,), max_constants=2, max_complexity=16)
+    settings = Settings(
+        runs=1,
+        generations=1,
+        engine="stepwise",
+        known="dilute_viscosity",
+        limits=(limit,),
+        max_constants=2,
+        max_complexity=16,
+    )
     found = search(Dataset.of(table, "eta"), settings)
     assert found.pieces[0].chosen.worst < 1e-6
     assert max(constant_count(candidate.factor) for candidate in found.pieces[0].front) == 2

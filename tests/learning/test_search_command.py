@@ -35,14 +35,31 @@ def test_a_threshold_that_is_missed_fails_but_keeps_the_result(table, proposing,
 
 
 def test_rows_can_be_chosen_by_their_values(table, law, capsys):
-    assert main(["search", table, "--target", "y", "--method", "forest", "--rows", "a=1:", "--rows", "b=:2.5"]) == 0
+    assert (
+        main(["search", table, "--target", "y", "--method", "forest", "--rows", "a=1:", "--rows", "b=:2.5"])
+        == 0
+    )
     assert f"read {len(law.query('a >= 1 and b <= 2.5'))} rows" in capsys.readouterr().err
 
 
 def test_a_result_that_does_not_follow_the_data_is_not_saved(law, tmp_path, proposing, capsys):
     law.assign(y=law["y"].to_numpy()[::-1]).to_csv(tmp_path / "law.csv", index=False)
     proposing(["2.0 * x + 1.0"])
-    assert main(["search", str(tmp_path / "law.csv"), "--target", "y", "--seconds", "1", "--out", str(tmp_path / "y.json")]) == 2
+    assert (
+        main(
+            [
+                "search",
+                str(tmp_path / "law.csv"),
+                "--target",
+                "y",
+                "--seconds",
+                "1",
+                "--out",
+                str(tmp_path / "y.json"),
+            ]
+        )
+        == 2
+    )
     assert "the fit failed" in capsys.readouterr().err and not (tmp_path / "y.json").exists()
 
 
