@@ -77,9 +77,8 @@ class _Search:
         self._exact = 1e-20 * float(np.mean(target**2)) + np.finfo(float).tiny
 
     def cost(self, selection: Selection) -> float:
-        return len(self._target) * math.log(selection.error + self._exact) + _PRICE_OF_A_TERM * len(
-            selection.columns
-        )
+        price = _PRICE_OF_A_TERM * len(selection.columns)
+        return len(self._target) * math.log(selection.error + self._exact) + price
 
     def improved(self, start: Sequence[int], fewest: int, most: int) -> Selection:
         best = self.scored(start)

@@ -50,7 +50,7 @@ def module_source(record: Record, function: str, docstring: str = "") -> str:
     call = f"_kernel.formula({', '.join(map(_as_float, form.inputs))})"
     if "at_defaults" in programs:
         given = ", ".join(_as_float(v) for v in form.inputs if v.default is None)
-        usual = " and ".join(f"{v.name} == {v.default:.17g}" for v in form.inputs if v.default is not None)
+        usual = " and ".join(f"{name} == {default:.17g}" for name, default in form.defaults.items())
         call = f"_kernel.at_defaults({given}) if {usual} else {call}"
     parameters = (
         v.name + (": Any" if v.default is None else f": Any = {v.default:.17g}") for v in form.inputs

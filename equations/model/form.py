@@ -81,6 +81,10 @@ class Form:
         return tuple(variable.name for variable in self.inputs)
 
     @cached_property
+    def defaults(self) -> dict[str, float]:
+        return {variable.name: variable.default for variable in self.inputs if variable.default is not None}
+
+    @cached_property
     def trees(self) -> tuple[Tree, ...]:
         """The steps' expressions, then the result."""
         return (*(expression for _, expression in self.steps), self.result)

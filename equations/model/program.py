@@ -68,22 +68,17 @@ class Program:
 
     def checking_state(self) -> Self:
         """NaN outside the domain, and UNDECIDED at its edge."""
-        return self._answering(self.inside, ["where", self.near, UNDECIDED, math.nan])
+        return replace(self, guard=(self.inside, ["where", self.near, UNDECIDED, math.nan]))
 
     def checking_all(self) -> Self:
         """Likewise, and also where the result is not sound or its sign is in doubt."""
-        clear = ["or", [">", "value", self.negligible], self.vanishes]
+        clear = ["and", self.inside, IS_SOUND, ["or", [">", "value", self.negligible], self.vanishes]]
         in_doubt = ["and", self.near, [">=", "value", -self.negligible]]
-        return self._answering(
-            ["and", self.inside, IS_SOUND, clear], ["where", in_doubt, UNDECIDED, math.nan]
-        )
+        return replace(self, guard=(clear, ["where", in_doubt, UNDECIDED, math.nan]))
 
     def deciding_all(self) -> Self:
         """For code that cannot ask numpy. It refuses no state that numpy finds inside the domain."""
-        return self._answering(["and", self.near, IS_SOUND], math.nan)
-
-    def _answering(self, test: Tree, otherwise: Tree) -> Self:
-        return replace(self, guard=(test, otherwise))
+        return replace(self, guard=(["and", self.near, IS_SOUND], math.nan))
 
 
 def worth_fixing(record: Record, values: Mapping[str, object]) -> dict[str, float]:
@@ -99,7 +94,6 @@ def worth_fixing(record: Record, values: Mapping[str, object]) -> dict[str, floa
 def scalar_programs(record: Record) -> dict[str, Program]:
     """The functions of floats behind a scalar call, by name."""
     programs = {"formula": Program.of(record)}
-    defaults = {v.name: v.default for v in record.form.inputs if v.default is not None}
-    if defaults and not record.form.is_large:
-        programs["at_defaults"] = Program.of(record, defaults)
+    if record.form.defaults and not record.form.is_large:
+        programs["at_defaults"] = Program.of(record, record.form.defaults)
     return programs

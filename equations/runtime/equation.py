@@ -33,9 +33,7 @@ class Equation:
         self.kernel = kernel_of(self.function)
         self._evaluator = self.kernel.evaluator
         self._parameters = (*record.form.input_names, "outside")
-        self._defaults = {v.name: v.default for v in self.inputs if v.default is not None} | {
-            "outside": "raise"
-        }
+        self._defaults = {**record.form.defaults, "outside": "raise"}
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return self.function(*args, **kwargs)

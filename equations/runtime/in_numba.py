@@ -75,11 +75,11 @@ def implementation(
     program = Program.of(record, worth_fixing(record, _constants(record, kinds)))
     program = program if mode == "extrapolate" else program.deciding_all()
     # Code from numba's cache is linked by name, so no two records may share one.
-    name = f"_equation_{stamp.digest}"
+    unique_name = f"_equation_{stamp.digest}"
     arrays = [name for name, kind in kinds.items() if getattr(kind, "ndim", 0)]
     places = {name: f"_state[{index}]" for index, name in enumerate(kinds)}
     source = (_ARRAYS if arrays else _SCALARS).format(
-        function=name,
+        function=unique_name,
         parameters=", ".join(str(p.replace(annotation=p.empty)) for p in signature.parameters.values()),
         converted=", ".join(_converted(variable, kinds[variable.name]) for variable in record.form.inputs),
         free="".join(f"{places[name]}, " for name in program.input_names),
@@ -102,7 +102,7 @@ def implementation(
         "_nans": _nans,
     }
     exec(source, scope)
-    return scope[name]
+    return scope[unique_name]
 
 
 def _constant(kind: Any) -> Any:
