@@ -88,13 +88,16 @@ class Call:
     def is_array(self) -> bool:
         return self._batch is not None
 
-    def branch(self) -> "Call":
-        """The same states, for a property that may refuse some which the others answer."""
-        if self._raises and self._batch is None:
-            return self
+    def branch(self, raises: bool = True) -> "Call":
+        """The same states, for a property or a model that may refuse some which others answer."""
         twin = copy.copy(self)
-        twin._refusals = self._refusals.copy()
+        twin._raises, twin._refusals = self._raises and raises, self._refusals.copy()
         return twin
+
+    def adopt(self, branch: "Call", where: Flags) -> None:
+        """Refuse what a branch has refused, among these states."""
+        for flags, reason in branch._refusals:
+            self.refuse(flags & where, reason)
 
     def refuse(self, flags: Flags, reason: Reason) -> None:
         """Refuse the states where `flags` holds. A state keeps its first reason."""

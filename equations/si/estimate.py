@@ -13,7 +13,7 @@ class Estimate:
     """`value` in the SI `unit`, and the band from `low` to `high` that is meant to hold it at `level`.
 
     The three are floats, arrays or Series, as the inputs were. `method` says how they were obtained.
-    A refused state has NaN and a `reason`.
+    A refused state has NaN and a `reason`. `name` and `cas` are those of the substance that it is for.
     """
 
     value: Shaped
@@ -23,6 +23,8 @@ class Estimate:
     method: str
     level: float = 0.95
     reason: Shaped = ""
+    name: str = ""
+    cas: str = ""
 
     def __float__(self) -> float:
         return float(self.value)

@@ -1,27 +1,29 @@
-"""The fluids that the routes learn from and are tested on: those with measurements or correlations."""
+"""The fluids that the routes learn from and are tested on, with what is published of each."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 
+import chemicals
 import CoolProp
 import numpy as np
 import pandas as pd
-from chemicals.viscosity import mu_data_Perrys_8E_2_313, mu_data_VDI_PPDS_7
+from chemicals import viscosity as handbooks
 
 from equations.si.fluid import handbook, samples
 from equations.si.fluid.constants import Constants
+from equations.si.fluid.correlations import Side
 from equations.si.fluid.eos import EquationOfState, eos_of
-from equations.si.fluid.library import name_key
 from equations.si.fluid.properties import CORRELATED
 from equations.si.fluid.regression import Rows
-from equations.si.substances import AIR, find_substance
+from equations.si.fluid.samples import SIDES, Grid, Published
+from equations.si.substances import Substance, find_substance, shipped_names
 from fitting.papers import reference
 
 FOLDS = 5
-# Where the table's CAS number is blank or belongs to another substance.
+_AIR = "132259-10-0"
+# Where the table of diffusion has a blank CAS number, or that of another substance.
 _CAS = {
     "n-octanenitrile": "124-12-9",
     "n-dodecanenitrile": "2437-25-4",
@@ -35,134 +37,115 @@ _CAS = {
     "tetrametoxy silane": "681-84-5",
     "hexamethylcyclotrixilosane": "541-05-9",
 }
-_NAMES = {"Air": AIR.name, "HydrogenChloride": "hydrogen chloride", "VinylChloride": "vinyl chloride"}
-_TEST_STATES = 20
 
 
-@dataclass
+@dataclass(eq=False)
 class Member:
-    """`measured` is its diffusion. Fluids are held out by `fold`. One that is not `shipped` only teaches."""
+    """`diffusion` holds each laboratory's measurements, and `viscosity` the liquid's."""
 
     constants: Constants
-    aliases: list[str] = field(default_factory=list)
-    measured: Rows = field(default_factory=lambda: Rows.of([]))
-    sources: np.ndarray = field(default_factory=lambda: np.zeros(0))
+    diffusion: list[Rows] = field(default_factory=list)
+    viscosity: Rows = field(default_factory=lambda: Rows.of([]))
     fold: int = 0
-    shipped: bool = True
 
     @cached_property
     def eos(self) -> EquationOfState:
         return eos_of(self.constants)
 
-    @cached_property
-    def anchors(self) -> Rows:
-        return samples.anchors(self.eos)
+    @property
+    def shipped(self) -> bool:
+        return self.constants.cas in shipped_names()
 
     @cached_property
-    def published(self) -> dict[str, tuple[Rows, str]]:
-        return {quantity: samples.published_rows(self.eos, quantity) for quantity in CORRELATED}
+    def grid(self) -> Grid:
+        return Grid(self.eos)
 
     @cached_property
-    def independent(self) -> dict[str, tuple[Rows, str]]:
-        """The handbook correlations that are not fits to a reference correlation."""
-        found = {quantity: samples.handbook_rows(self.eos, quantity) for quantity in CORRELATED}
-        return {name: pair for name, pair in found.items() if len(pair[0]) and "REFPROP" not in pair[1]}
+    def published(self) -> dict[str, dict[Side, list[Published]]]:
+        return {quantity: self.grid.published(quantity) for quantity in CORRELATED}
 
     @cached_property
-    def tests(self) -> dict[str, Rows]:
-        """CoolProp's correlations at random states, a third each liquid, gas and supercritical."""
-        eos, Tc = self.eos, self.constants.Tc
-        if not self.constants.coolprop:
-            return {}
-        rng, points = np.random.default_rng(0), list[samples.Point]()
-        for u, v in rng.random((_TEST_STATES, 2)):
-            T = eos.coldest + u * (0.95 * Tc - eos.coldest)
-            squeeze = min(5e7, eos.trusted_pressure) * v**3
-            points.append((T, eos.at_pressure, eos.saturated(T, 0)[0] * 1.01 + squeeze))
-        if self.constants.mapping_T > 1.1 * Tc:  # Hydrogen and helium, where they are classical.
-            Tc, points = 250.0, []
-        hottest = max(min(2 * Tc, eos.hottest / 1.5), 1.1 * Tc)
-        for u, v in rng.random((_TEST_STATES, 2)):
-            T = max(eos.coldest, 0.6 * Tc) * (1 - u) + u * hottest
-            limit = eos.saturated(T, 1)[0] if self.constants.Tc > T else self.constants.Pc
-            points.append((T, eos.at_pressure, 0.95 * limit * 0.01**v))
-        for u, v in rng.random((_TEST_STATES, 2)):
-            points.append(
-                (
-                    1.05 * Tc * (1 - u) + u * hottest,
-                    eos.at_density,
-                    (0.3 + 1.9 * v) * eos.critical_density,
-                )
-            )
+    def medians(self) -> dict[str, dict[Side, Rows]]:
         return {
-            quantity: samples.rows_at(eos, points, lambda T, name=quantity: eos.read(name))  # type: ignore[misc]
-            for quantity in CORRELATED
-            if eos.reference(quantity)
+            quantity: {side: self.grid.median(side, sources[side]) for side in SIDES}
+            for quantity, sources in self.published.items()
         }
 
 
-def population() -> tuple[list[Member], dict[str, int]]:
-    """The fluids, and how many of the table's rows were used or left out for each reason."""
-    members = {member.constants.cas: member for member in _coolprop_members()}
-    table = pd.read_csv(reference.folder() / "experiment" / "self-diffusion.csv")
-    counts = {"used": 0, "no constants": 0, "solid or beyond the equation of state": 0}
-    for name, rows in table.groupby("fluid", sort=False):
-        cas = _CAS.get(str(name), rows["CAS"].iloc[0])
-        try:
-            member = members.get(cas) or _handbook_member(cas if isinstance(cas, str) else str(name), rows)
-        except ValueError:
-            counts["no constants"] += len(rows)
-            continue
-        _add_measurements(member, rows)
-        if name not in _CAS and "(" not in str(name):
-            member.aliases.append(member.constants.name)
-            member.constants = replace(member.constants, name=str(name))
-            vars(member).pop("eos")
-        members[member.constants.cas] = member
-        counts["used"] += len(member.measured)
-        counts["solid or beyond the equation of state"] += len(rows) - len(member.measured)
-    for cas in sorted({*mu_data_Perrys_8E_2_313.index, *mu_data_VDI_PPDS_7.index} - members.keys()):
+@cache
+def _in_coolprop() -> dict[str, str]:
+    named = {CoolProp.CoolProp.get_fluid_param_string(name, "CAS"): name for name in CoolProp.__fluids__}
+    return named | {_AIR: "Air"}
+
+
+def member_of(substance: Substance, liquid_at: float = np.inf) -> Member:
+    """A liquid measured at a temperature is better evidence than an estimated melting point."""
+    if substance.cas in _in_coolprop():
+        return Member(handbook.coolprop_constants(_in_coolprop()[substance.cas], substance))
+    constants = handbook.handbook_constants(substance)
+    if set(chemicals.Tm_methods(substance.cas)) <= {"JOBACK"}:
+        constants = replace(constants, melting_T=min(constants.melting_T, liquid_at))
+    return Member(constants)
+
+
+def members_of(names: Iterable[str]) -> Iterator[Member]:
+    """Those that have constants."""
+    for name in names:
         with suppress(ValueError):
-            members[cas] = Member(handbook.handbook_constants(find_substance(cas)), shipped=False)
+            yield member_of(find_substance(name))
+
+
+def public_members(liquid_at: dict[str, float]) -> list[Member]:
+    """The shipped fluids, and those with correlations for both gas and liquid in the larger handbooks."""
+    listed = shipped_names().items()
+    shipped = [member_of(Substance(names[0], cas), liquid_at.get(cas, np.inf)) for cas, names in listed]
+    others = {*handbooks.mu_data_Perrys_8E_2_313.index, *handbooks.mu_data_VDI_PPDS_7.index}
+    return [*shipped, *members_of(sorted(others - shipped_names().keys()))]
+
+
+def table(name: str) -> pd.DataFrame:
+    return pd.read_csv(reference.folder() / "experiment" / f"{name}.csv")
+
+
+def diffusion_table() -> pd.DataFrame:
+    """With a CAS number in `cas` wherever there is one to find."""
+    rows = table("self-diffusion")
+    numbers = {}
+    for name, listed in rows.groupby("fluid")["CAS"].first().items():
+        with suppress(ValueError):
+            numbers[name] = find_substance(_CAS.get(name, listed if isinstance(listed, str) else name)).cas
+    return rows.assign(cas=rows["fluid"].map(numbers))
+
+
+def measured_members() -> list[Member]:
+    """The public members and every other liquid of the handbooks and tables, with measurements and folds."""
+    diffusion, viscosity = diffusion_table(), table("liquid-viscosity")
+    public = public_members(diffusion.groupby("cas")["T_K"].min().to_dict())
+    members = {member.constants.cas: member for member in public}
+    small = handbooks.mu_data_VN2, handbooks.mu_data_VN3, handbooks.mu_data_Dutt_Prasad
+    others = {*viscosity["cas"], *table("dense-transport")["cas"].dropna()}.union(*(x.index for x in small))
+    members |= {each.constants.cas: each for each in members_of(sorted(others - members.keys()))}
+    for cas, rows in diffusion[diffusion["cas"].isin(shipped_names())].groupby("cas"):
+        laboratories = (_located(members[cas].eos, own) for _, own in rows.groupby("source", sort=False))
+        members[cas].diffusion = [own for own in laboratories if len(own)]
+    for cas, rows in viscosity[viscosity["cas"].isin(members)].groupby("cas"):
+        members[cas].viscosity = _located(members[cas].eos, rows.rename(columns={"eta_Pa_s": "value"}))
     # Dealt out in order of Tc, so that each fold has every kind of fluid.
     ordered = sorted(members.values(), key=lambda member: (member.constants.Tc, member.constants.cas))
     for position, member in enumerate(ordered):
         member.fold = position % FOLDS
-    return ordered, counts
+    return ordered
 
 
-def _coolprop_members() -> Iterator[Member]:
-    for own_name in sorted(CoolProp.__fluids__):
-        state, name = CoolProp.AbstractState("HEOS", own_name), own_name
-        if own_name in _NAMES:
-            name = _NAMES[own_name]
-        elif not re.match(r"RC?\d|[A-Z]{3}\d|Novec|Ortho|Para", own_name):
-            with suppress(ValueError):
-                name = find_substance(state.fluid_param_string("CAS")).name
-        listed = CoolProp.CoolProp.get_aliases(own_name)
-        # A formula with carbon and hydrogen may mean an isomer; the general look-up decides those.
-        aliases = [alias for alias in (own_name, *listed) if not re.fullmatch(r"C\d+H\d+\w*", alias.upper())]
-        yield Member(
-            handbook.coolprop_constants(own_name, name), list({name_key(x): x for x in aliases}.values())
-        )
-
-
-def _handbook_member(query: str, rows: pd.DataFrame) -> Member:
-    constants = handbook.handbook_constants(find_substance(query))
-    # Liquid at a measured temperature is better evidence than an estimated melting point.
-    if not handbook.melting_is_measured(constants.cas):
-        constants = replace(constants, melting_T=min(constants.melting_T, float(rows["T_K"].min())))
-    return Member(constants)
-
-
-def _add_measurements(member: Member, table: pd.DataFrame) -> None:
-    """The table gives no pressure for most rows: they are of the liquid at 1 atm, or at its boiling point."""
-    eos, kept, sources = member.eos, [Rows.of([])], []
-    for row in table.itertuples():
-        point: samples.Point = (row.T_K, eos.at_pressure, row.P_Pa)
-        if row.dataset == "Zeng2022":
-            boils = samples.rows_at(eos, [(row.T_K, eos.saturated, 0.0)], lambda T: 1.0).P > 1e5
-            point = (row.T_K, eos.saturated, 0.0) if boils.any() else (row.T_K, eos.at_pressure, 101325.0)
-        kept.append(samples.rows_at(eos, [point], lambda T, D=row.D_m2_s: D))  # type: ignore[misc]
-        sources += [row.source] * len(kept[-1])
-    member.measured, member.sources = Rows.join(*kept), np.array(sources)
+def _located(eos: EquationOfState, rows: pd.DataFrame) -> Rows:
+    """Most rows have no pressure of their own: they are of the liquid at 1 atm, or at its boiling point."""
+    found = [Rows.of([])]
+    for row in rows.rename(columns={"D_m2_s": "value"}).itertuples():
+        point: samples.Point = (row.T_K, eos.at_pressure, getattr(row, "P_Pa", 101325.0))
+        if getattr(row, "dataset", "Zeng2022") == "Zeng2022":
+            boiling: samples.Point = (row.T_K, eos.saturated, 0.0)
+            boils = (samples.rows_at(eos, [boiling]).P > 1e5).any()
+            point = boiling if boils else (row.T_K, eos.at_pressure, 101325.0)
+        located = samples.rows_at(eos, [point])
+        found.append(replace(located, value=np.full(len(located), row.value)))
+    return Rows.join(*found)

@@ -97,6 +97,32 @@ def test_save_and_load(faster, tmp_path):
     assert (tmp_path / "data.json").read_text() == "[1, 2]"
 
 
+def test_saving_loses_no_earlier_fit(fluid, faster, tmp_path):
+    faster[0].save(path := tmp_path / "mine.json")
+    thicker = fluid("toluene").fit(T=300, P=1e5, viscosity=6e-4)
+    for other, message in (
+        (thicker, "holds a fit of the self-diffusion"),
+        (fluid("benzene"), "another fluid"),
+    ):
+        with pytest.raises(ValueError, match=message):
+            other.save(path)
+    Fluid.load(path).fit(T=300, P=1e5, viscosity=6e-4).save(path)
+    assert Fluid.load(path).measured == ("diffusion", "viscosity")
+    thicker.save(path, overwrite=True)
+    assert Fluid.load(path).measured == ("viscosity",)
+
+
+def test_a_smiles_string_gives_a_defined_fluid_a_viscosity():
+    """2-Butoxyethanol, which has 2.8 mPa·s."""
+    constants = {"formula": "C6H14O2", "Tc": 634, "Pc": 3.27e6, "omega": 0.52, "melting_T": 198}
+    with pytest.raises(DomainError, match="too little is known"):
+        Fluid.define("mine", **constants, hydrogen_bonds=1).viscosity(T=298.15, P=1e5)
+    eta = Fluid.define("mine", **constants, liquid_density=(293, 901), smiles="CCCCOCCO").viscosity(
+        T=298.15, P=1e5
+    )
+    assert eta.low < 2.8e-3 < eta.high and eta.value == pytest.approx(2.8e-3, rel=0.3)
+
+
 @pytest.mark.parametrize("name", ["toluene", "defined", "handbook"])
 def test_fluids_saved_in_format_1_open_whole(name, tmp_path):
     path = Path(__file__).with_name("format_1") / f"{name}.json"
@@ -129,7 +155,7 @@ def test_a_saved_fluid_survives_a_change_of_the_equations(faster, tmp_path):
         lambda fields: fields.pop("constants"),
         lambda fields: fields["constants"].update(Tc="hot"),
         lambda fields: fields["models"][0].update(parameters=[1.0]),
-        lambda fields: fields["models"][0]["errors"].update(gas=float("nan")),
+        lambda fields: fields["models"][0]["gas"].update(spread=[float("nan")] * 16),
         lambda fields: fields["measurements"].update(diffusion=[[300, 1e5, 9e3, -1]]),
     ],
 )

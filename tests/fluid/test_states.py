@@ -15,44 +15,6 @@ from equations.si.fluid.eos import CorrelatedEquation
 from equations.si.substances import find_substance
 
 
-@pytest.mark.parametrize(
-    ("alias", "name"),
-    [
-        ("Hexane", "n-hexane"),
-        (" N-HEXANE ", "n-hexane"),
-        ("110-54-3", "n-hexane"),
-        ("methylbenzene", "toluene"),
-        ("CO2", "carbon dioxide"),
-        ("H2O", "water"),
-        ("r-134a", "R134a"),
-        ("Air", "air"),
-        ("C2H5OH", "ethanol"),
-        ("DMSO", "dimethylsulfoxide"),
-    ],
-)
-def test_aliases(alias, name):
-    assert Fluid(alias).name == name
-
-
-def test_every_listed_name_means_itself():
-    assert [Fluid(name).name for name in Fluid.names()] == Fluid.names()
-    assert len(Fluid.names(fitted=True)) >= 75
-
-
-@pytest.mark.parametrize(
-    ("name", "message"),
-    [
-        ("tolune", "did you mean 'toluene'"),
-        ("", "unknown"),
-        ("sodium chloride", "salt"),
-        ("mercury", "metal"),
-    ],
-)
-def test_what_is_not_a_fluid(name, message):
-    with pytest.raises(ValueError, match=message):
-        Fluid(name)
-
-
 def test_a_shipped_name_and_binary_diffusion_load_no_large_library():
     code = (
         "import sys; from equations import Fluid; Fluid.names();"
@@ -71,6 +33,12 @@ def test_a_shipped_name_and_binary_diffusion_load_no_large_library():
         ("CO2", 290, 1e7, "liquid"),
         ("CO2", 320, 1e7, "supercritical"),
         ("CO2", 320, 1e5, "gas"),
+        ("CO2", 200, 101325, "gas"),  # It sublimes at 194.7 K.
+        ("water", 263, 240, "gas"),  # Ice has 256 Pa.
+        ("naphthalene", 298, 1, "gas"),  # The solid has 11 Pa.
+        ("2-hexanol", 298.15, 101325, "liquid"),  # One table has it melt at 345 K.
+        ("3-hexanol", 298.15, 101325, "liquid"),
+        ("dimethyl maleate", 298.15, 101325, "liquid"),
         ("chlorobenzene", 402, 101325, "liquid"),  # It boils at 404.9 K.
         ("chlorobenzene", 408, 101325, "gas"),
     ],
@@ -83,6 +51,11 @@ def test_the_phase_is_part_of_the_answer(fluid, name, T, P, phase):
     ("name", "state", "message"),
     [
         ("benzene", {"T": 270, "P": 1e5}, "below its melting point"),
+        ("CO2", {"T": 190, "P": 101325}, "solid"),
+        ("water", {"T": 263, "P": 300}, "solid"),
+        ("water", {"T": 263, "mass_density": 917}, "solid"),
+        ("water", {"T": 263, "saturated": "liquid"}, "below its melting point"),
+        ("water", {"T": 100, "P": 1e-20}, "vapor is covered only from"),
         ("benzene", {"T": 298, "P": 2e8}, "solid"),
         ("argon", {"T": 90, "P": 1e8}, "solid"),
         ("argon", {"T": 90, "molar_density": 40_000}, "solid"),
@@ -114,6 +87,7 @@ def test_refusals_name_their_cause(fluid, name, state, message):
         ({"T": "300", "P": 1e5}, TypeError),
         ({"T": [300, 310], "P": [1e5, 2e5, 3e5]}, ValueError),
         ({"T": 300, "saturated": "wet"}, ValueError),
+        ({"T": 300, "pressure": 1e5}, TypeError),
         ({"T": 300, "P": 1e5, "level": 95}, ValueError),
         ({"T": 300, "P": 1e5, "method": "best"}, ValueError),
         ({"T": 300, "P": 1e5, "method": "reference"}, ValueError),
@@ -139,6 +113,30 @@ def test_pressure_and_density_give_the_same_answer(fluid, name, T, P):
 
 def test_a_rounded_liquid_density_is_a_liquid(fluid):
     assert fluid("toluene").diffusion(T=298.15, mass_density=860).phase == "liquid"
+
+
+@pytest.mark.parametrize("name", ["naphthalene", "biphenyl", "benzoic acid", "urea", "phenol", "acetamide"])
+def test_solids_stay_solids(name):
+    with pytest.raises(DomainError, match="solid"):
+        Fluid(name).viscosity(T=298.15, P=101325)
+
+
+def test_the_formulas_for_fluids_without_coolprop_are_those_in_chemicals(fluid):
+    import chemicals
+
+    eos, constants = fluid("chlorobenzene")._eos, fluid("chlorobenzene").constants
+    critical = constants.Tc, constants.Pc, constants.omega
+    boiling, liquid = eos.saturated(400, 0)
+    assert boiling == pytest.approx(chemicals.Lee_Kesler(400, *critical))
+    assert eos.second_virial(400) == pytest.approx(chemicals.BVirial_Abbott(400, *critical))
+    compressed = chemicals.COSTALD_compressed(400, 5e7, boiling, *critical, 1 / liquid)
+    assert eos.at_pressure(400, 5e7)[1] == pytest.approx(1 / compressed)
+
+
+def test_results_say_what_they_are_for(fluid):
+    state, d = fluid("IPA").state(T=300, P=1e5), fluid("IPA").diffusion_in("N2", T=400, P=1e5)
+    assert (state.name, state.cas, state.composition) == ("2-propanol", "67-63-0", {"2-propanol": 1})
+    assert (d.name, d.cas, d.solvent) == ("2-propanol", "67-63-0", "nitrogen (7727-37-9)")
 
 
 @pytest.mark.parametrize("name", ["toluene", "n-decane", "acetone"])
@@ -219,13 +217,6 @@ def test_threads_and_pickles(fluid):
     copy = pickle.loads(pickle.dumps(toluene))
     for T, values in zip(ranges, together, strict=True):
         np.testing.assert_array_equal(values, copy.viscosity(T=T, P=1e5).value)
-
-
-def test_a_failure_of_coolprops_correlation_points_to_a_route_that_works():
-    fluid, P = Fluid("R11"), np.geomspace(10, 1e4, 30)
-    failed = np.isnan((found := fluid.viscosity(T=400, P=P, outside="nan")).value)
-    assert all("try the method mie" in reason for reason in found.reason[failed])
-    assert (fluid.viscosity(T=400, P=P, method="mie").value > 0).all()
 
 
 @pytest.mark.parametrize("name", ["water", "R11", "n-hexane"])

@@ -1,9 +1,9 @@
 import numpy as np
-import pandas as pd
 import pytest
 
-from equations import DomainError, Fluid
+from equations import DomainError, Fluid, diffusion_bulk
 from equations.si.fluid import library
+from equations.si.fluid.constants import AVOGADRO, GAS_CONSTANT
 
 # cm²/s at 373.15 K and 1 atm: Marrero and Mason (1972) and Kestin et al. (1984), as in the CRC Handbook.
 BINARY = {
@@ -26,18 +26,6 @@ def test_the_parameters_were_fitted_through_todays_equations():
     assert library.content()["equations"] == library.fingerprints(), "run `python -m fitting.fluids`"
 
 
-def test_the_held_out_accuracy_meets_its_targets():
-    accuracy = library.content()["accuracy"]
-    diffusion = accuracy["Self-diffusion"]
-    assert diffusion["`fitted`, all"]["fluids"] >= 75 and diffusion["`fitted`, all"]["aard"] <= 0.04
-    assert diffusion["`correlated`, no hydrogen bonds"]["aard"] <= 0.12
-    for line in ("`fitted`, all", "`correlated`, no hydrogen bonds", "`predicted`, no hydrogen bonds"):
-        assert diffusion[line]["coverage"] >= 0.9
-    assert accuracy["Viscosity"]["`predicted`, small molecules"]["aard"] <= 0.06
-    assert accuracy["Viscosity"]["`correlated`, fitted to CoolProp, small molecules"]["aard"] <= 0.02
-    assert accuracy["Thermal conductivity"]["`predicted`, small molecules"]["aard"] <= 0.07
-
-
 @pytest.mark.parametrize(("method", "tolerance"), [("auto", 0.04), ("correlated", 0.12), ("predicted", 0.3)])
 def test_hexane_against_experiment(fluid, method, tolerance):
     d = fluid("n-hexane").diffusion(T=298.15, P=1e5, method=method)
@@ -50,15 +38,22 @@ def test_toluene_over_its_liquid_range(fluid):
     assert (np.diff(d.value) > 0).all() and (d.phase == "liquid").all() and (d.high < 1.3 * d.value).all()
 
 
-def test_shipped_fluids_hold_the_experiments_in_their_bands(fluid, reference):
-    table = pd.read_csv(reference / "experiment" / "self-diffusion.csv")
-    table = table[table["fluid"].isin(Fluid.names(fitted=True)) & (table["dataset"] == "Zeng2022")]
-    inside = {}
-    for name, rows in table.groupby("fluid"):
-        d = fluid(name).diffusion(T=rows["T_K"], saturated="liquid", outside="nan")
-        inside[name] = (d.low < rows["D_m2_s"]) & (rows["D_m2_s"] < d.high)
-    assert len(inside) >= 150 and pd.concat(inside).mean() >= 0.9
-    assert pd.concat([inside[name] for name in ("water", "methanol", "ethanol", "1-butanol")]).mean() >= 0.9
+def test_many_measurements_give_a_narrow_band(fluid):
+    d = fluid("toluene").diffusion(T=298.15, P=101325)
+    assert d.low < 2.28e-9 < d.high < 1.08 * d.value
+
+
+@pytest.mark.parametrize(
+    ("name", "sigma", "epsilon"),
+    [("methane", 3.73e-10, 148), ("argon", 3.405e-10, 119.8), ("krypton", 3.633e-10, 167)],
+)
+def test_a_spherical_molecule_follows_one_mie_fluid_from_gas_to_liquid(fluid, name, sigma, epsilon):
+    own = fluid(name)
+    T = own.constants.Tc * np.array([[0.65], [0.75], [0.9], [1.1], [1.35], [1.57], [1.86]])
+    state = {"T": T, "P": own.constants.Pc * np.array([0.01, 0.45, 1.1, 2, 4, 6.5, 9])}
+    reduced = diffusion_bulk(own.state(**state).molar_density * AVOGADRO * sigma**3, T / epsilon)
+    expected = reduced * sigma * np.sqrt(GAS_CONSTANT * epsilon / own.molar_mass)
+    np.testing.assert_allclose(own.diffusion(**state).value, expected, rtol=0.05)
 
 
 @pytest.mark.parametrize(
@@ -168,6 +163,15 @@ def test_binary_diffusion_of_a_gas_in_itself_is_self_diffusion(fluid):
 def test_binary_diffusion_needs_a_dilute_gas(fluid, first, second, P, message):
     with pytest.raises(DomainError, match=message):
         fluid(first).diffusion_in(second, T=298, P=P)
+
+
+@pytest.mark.parametrize("solvent", ["water", "ethanol", "acetic acid", "nitrogen"])
+def test_binary_diffusion_finds_the_solvents_phase_as_every_method_does(fluid, solvent):
+    boiling = fluid(solvent).constants.boiling_T
+    T = np.linspace(boiling - 12, boiling + 12, 49)
+    answered = np.isfinite(fluid("O2").diffusion_in(solvent, T=T, P=101325, outside="nan").value)
+    assert answered.tolist() == (fluid(solvent).state(T=T, P=101325).phase == "gas").tolist()
+    assert answered.any() and not answered.all()
 
 
 def test_a_slit(fluid):

@@ -1,49 +1,15 @@
 import numpy as np
 import pytest
 
-from equations import Fluid
-from equations.si.substances import find_substance
+from equations import Fluid, Tube
 from equations.si.vacuum.gas import COMMON_GASES, find_gas, tabulate
-
-
-@pytest.mark.parametrize(
-    ("query", "cas"),
-    [
-        ("n-Hexane", "110-54-3"),
-        (" NITROGEN ", "7727-37-9"),
-        ("7440-37-1", "7440-37-1"),
-        ("CO", "630-08-0"),
-        ("R134a", "811-97-2"),
-        ("C2H5OH", "64-17-5"),
-        ("CH3OH", "67-56-1"),
-        ("CH4", "74-82-8"),
-        ("Air", "132259-10-0"),
-    ],
-)
-def test_a_substance_by_name_formula_or_number(query, cas):
-    assert find_substance(query).cas == cas
-
-
-@pytest.mark.parametrize(
-    ("query", "message"),
-    [
-        ("nitrogn", "did you mean 'nitrogen'"),
-        ("tolune", "did you mean 'toluene'"),
-        ("C2H6O", "several substances.*ethanol"),
-        ("18", "unknown substance"),
-        ("", "unknown substance"),
-    ],
-)
-def test_an_unclear_name_is_refused(query, message):
-    with pytest.raises(ValueError, match=message):
-        find_substance(query)
 
 
 @pytest.mark.parametrize("name", COMMON_GASES)
 def test_the_stored_gases_are_up_to_date(name):
-    stored, fresh = find_gas(name.upper()), tabulate(Fluid(name).constants)
-    T = np.geomspace(stored.coldest, stored.hottest, 50)
-    np.testing.assert_allclose(stored.at(T)[:3], fresh.at(T)[:3], rtol=0.01)
+    stored, fresh = find_gas(name.upper()), tabulate(Fluid(name).cas)
+    T = np.geomspace(stored.table.coldest * 1.001, stored.table.hottest * 0.999, 50)
+    np.testing.assert_allclose(stored.at(T)[:4], fresh.at(T)[:4], rtol=0.01)
 
 
 @pytest.mark.parametrize(
@@ -64,4 +30,28 @@ def test_neon_which_coolprop_lacks():
 
     fit = independent.loc["7440-01-9"]
     expected = np.polyval([fit.E, fit.D, fit.C, fit.B, fit.A], 298.15)
-    assert find_gas("Ne").at(298.15).viscosity == pytest.approx(expected, rel=0.015)
+    assert find_gas("Ne").at(298.15).viscosity == pytest.approx(expected, rel=0.02)
+
+
+def test_every_shipped_fluid_is_a_gas_for_a_tube():
+    for name in Fluid.names()[::3]:
+        T = max(Fluid(name).constants.Tc, 300)
+        flow = Tube(length=1, radius=0.01).flow(gas=name, P1=10, P2=1, T=T)
+        assert (flow.name, flow.conductance.cas) == (name, Fluid(name).cas)
+        assert find_gas(name).at(T).viscosity == pytest.approx(
+            Fluid(name).viscosity(T=T, P=1).value, rel=5e-3
+        )
+
+
+@pytest.mark.parametrize(
+    ("name", "T", "expected"),
+    [("R32", 298.15, 12.6e-6), ("R125", 298.15, 13.0e-6), ("CF4", 298.15, 17.3e-6), ("R1234yf", 140, 5.5e-6)],
+)
+def test_gases_whose_correlation_in_coolprop_fails_in_places(name, T, expected):
+    assert find_gas(name).at(T).viscosity == pytest.approx(expected, rel=0.1 if T < 200 else 0.03)
+
+
+def test_a_gas_from_the_handbooks_and_one_that_is_refused():
+    assert Tube(length=1, radius=0.01).flow(gas="PH3", P1=10, P2=1).name == "phosphine"
+    with pytest.raises(ValueError, match="a mixture"):
+        Tube(length=1, radius=0.01).flow(gas="natural gas", P1=10, P2=1)

@@ -1,6 +1,7 @@
 """Transport properties of real fluids: their states, mapped onto the Mie fluid's closed forms."""
 
-from equations.si.fluid.fluid import METHODS, Fluid, FluidEstimate
+from equations.si.fluid.fluid import Fluid, FluidEstimate
+from equations.si.fluid.library import METHODS
 from equations.si.fluid.properties import PROPERTIES
 from equations.si.fluid.state import State
 

@@ -2,14 +2,18 @@
 
 import math
 
+import numpy as np
+
 from equations.si.call import Call
-from equations.si.elementwise import Values, element
+from equations.si.elementwise import Values, any_of, element
 from equations.si.fluid import mapping
 from equations.si.fluid.constants import AVOGADRO, BOLTZMANN, Constants
+from equations.si.fluid.eos import eos_of
 from equations.si.fluid.model import Model, reduced_value
+from equations.si.fluid.state import PHASES, locate, phase_of
 
 METHOD = "Chapman–Enskog for a dilute gas, with the Lorentz–Berthelot rules"
-_RULES_ERROR = 0.04
+_RULES_ERROR = 0.09
 # n σ³ at which a third molecule shortens the free path by about 3 %.
 _MOST_DENSE = 0.03
 # Water's viscosity reflects its dipole, which a partner without one does not feel. This σ and ε reproduce
@@ -26,13 +30,7 @@ def binary_diffusion(call: Call, first: Component, second: Component) -> tuple[V
     sigma, epsilon = (sigma_1 + sigma_2) / 2, math.sqrt(epsilon_1 * epsilon_2)
     mass = 2 / (1 / first[0].molar_mass + 1 / second[0].molar_mass) / AVOGADRO
     density = P / (BOLTZMANN * T) * sigma**3
-    call.refuse(
-        _vapor_pressure(second[0], T) < P,
-        lambda i: (
-            f"{second[0].name} condenses at {element(T, i):g} K and {element(P, i):.4g} Pa, "
-            "and the theory is for diffusion in a gas"
-        ),
-    )
+    _check_gas(call, second[0])
     call.refuse(
         density > _MOST_DENSE,
         lambda i: (
@@ -42,8 +40,14 @@ def binary_diffusion(call: Call, first: Component, second: Component) -> tuple[V
     )
     density = call.kept(density)
     reduced = reduced_value(call, "dilute_diffusion", (density, T / epsilon, mapping.GAS_EXPONENT))
-    own_errors = (first[1].errors.gas + second[1].errors.gas) / 2
-    spread = (own_errors**2 + _RULES_ERROR**2 + (2 * density) ** 2) ** 0.5
+    (shift_1, error_1), (shift_2, error_2) = first[1].gas.at(T), second[1].gas.at(T)
+    # A shift goes with the gas's own σ and ε.
+    shift_1, shift_2 = (
+        shift_1 * (sigma_1 == first[1].parameters.gas_sigma),
+        shift_2 * (sigma_2 == second[1].parameters.gas_sigma),
+    )
+    reduced, own_errors = reduced * math.e ** ((shift_1 + shift_2) / 2), (error_1 + error_2) / 2
+    spread = (own_errors**2 + _RULES_ERROR**2 + 4 * density * density) ** 0.5
     return reduced * sigma * math.sqrt(BOLTZMANN * epsilon / mass), spread
 
 
@@ -54,6 +58,18 @@ def _potential(component: Component, partner: Constants) -> tuple[float, float]:
     return model.parameters.gas_sigma, model.parameters.gas_epsilon
 
 
-def _vapor_pressure(constants: Constants, T: Values) -> Values:
-    """Wilson's estimate. Above Tc it exceeds any pressure at which a gas is dilute."""
-    return constants.Pc * math.e ** (5.373 * (1 + constants.omega) * (1 - constants.Tc / T))
+def _check_gas(call: Call, solvent: Constants) -> None:
+    """Refuse a solvent that is not a gas. Above Tc that needs no equation of state, which is slow to load."""
+    T, P = call.values["T"], call.values["P"]
+    if not any_of(cold := solvent.Tc > T):
+        return
+    own, eos = call.branch(raises=False), eos_of(solvent)
+    own.refuse(np.logical_not(cold), lambda _: "")
+    own.refuse(
+        PHASES.index("gas") != phase_of(eos, locate(own, eos)[0]),
+        lambda i: (
+            f"{solvent.name} condenses at {element(T, i):g} K and {element(P, i):.4g} Pa, "
+            "and the theory is for diffusion in a gas"
+        ),
+    )
+    call.adopt(own, cold)

@@ -1,7 +1,14 @@
 """What the routes need to know about a substance."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Self
+
+import numpy as np
+
+from equations.si.elementwise import Json
+from equations.si.molecule import read_smiles
 
 AVOGADRO = 6.02214076e23
 BOLTZMANN = 1.380649e-23
@@ -9,6 +16,7 @@ GAS_CONSTANT = 8.314462618
 PLANCK = 6.62607015e-34
 # The acentric factor is defined at this fraction of Tc, and so is the liquid density that sets σ.
 LIQUID_FRACTION = 0.7
+HEAT_CAPACITY_NODES = np.geomspace(100, 2500, 20)
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +27,7 @@ class Constants:
     or a quantum fluid's classical equivalents. A fluid has either a `coolprop` name or a `density_curve`,
     the coefficients of ln ρ = a + b τ^(2/7) + c τ for the saturated liquid, with τ = 1 − T/Tc.
     `hydrogen_bonds` counts the N, O and F atoms that carry hydrogen. The `dipole` is in debye.
+    Without CoolProp, the ideal gas has one `heat_capacity`, or `heat_capacities` at HEAT_CAPACITY_NODES.
     """
 
     name: str
@@ -40,9 +49,12 @@ class Constants:
     density_curve: tuple[float, ...] = ()
     density_measured: bool = True
     heat_capacity: float = 0.0
+    heat_capacities: tuple[float, ...] = ()
+    fusion_heat: float = 0.0
+    smiles: str = ""
 
     def __post_init__(self) -> None:
-        if not all(isinstance(text, str) for text in (self.name, self.cas, self.coolprop)):
+        if not all(isinstance(text, str) for text in (self.name, self.cas, self.coolprop, self.smiles)):
             raise ValueError("a fluid's name and CAS number must be text")
         for name, (low, high, unit) in _PLAUSIBLE.items():
             if not low <= (value := getattr(self, name)) <= high:
@@ -51,6 +63,28 @@ class Constants:
             raise ValueError(f"{self.name} melts at {self.melting_T:g} K, too near Tc = {self.Tc:g} K")
         if not self.coolprop and (len(self.density_curve) != 3 or not math.isfinite(sum(self.density_curve))):
             raise ValueError("a fluid needs a CoolProp name or the three coefficients of its density")
+        if len(self.heat_capacities) not in (0, len(HEAT_CAPACITY_NODES)):
+            raise ValueError(f"a fluid has {len(HEAT_CAPACITY_NODES)} heat capacities, or none")
+        if self.smiles:
+            read_smiles(self.smiles)
+
+    def to_json(self) -> dict[str, Json]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Json]) -> Self:
+        tuples = {name: tuple(map(float, x)) for name, x in fields.items() if isinstance(x, list)}
+        return cls(**{**fields, **tuples})
+
+    @property
+    def boiling_T(self) -> float:
+        """At one atmosphere, by Edmister's relation."""
+        return self.Tc / (1 + 3 / 7 * math.log10(max(self.Pc / 101325, 1.5)) / (1 + self.omega))
+
+    @property
+    def nonsphericity(self) -> float:
+        """0 for the noble gases, methane and nitrogen, and 1 from about propane on."""
+        return min(max((self.omega - 0.04) / 0.12, 0.0), 1.0)
 
     def descriptors(self) -> list[float]:
         """What the predictive routes regress on. Each is of order 1.
@@ -89,4 +123,5 @@ _PLAUSIBLE = {
     "hydrogen_bonds": (0, 100, ""),
     "dipole": (0.0, 20.0, "debye"),
     "heat_capacity": (0.0, 1e4, "J/(mol·K)"),
+    "fusion_heat": (0.0, 1e7, "J/mol"),
 }

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -11,18 +11,19 @@ from typing import TypedDict, Unpack
 import numpy as np
 
 from equations.si.call import Call, Outside
-from equations.si.elementwise import Given, Shaped, Values, element
+from equations.si.elementwise import Given, Shaped, Values
 from equations.si.estimate import Estimate
-from equations.si.fluid import binary, handbook, library, mapping, saved, slit
+from equations.si.fluid import binary, handbook, library, saved, slit
 from equations.si.fluid.eos import EquationOfState, eos_of
 from equations.si.fluid.library import Entry
 from equations.si.fluid.model import Model
 from equations.si.fluid.properties import DIFFUSION, PROPERTIES
+from equations.si.fluid.reference import Answer
 from equations.si.fluid.regression import Rows
-from equations.si.fluid.routes import Routes
 from equations.si.fluid.state import PHASES, State, locate, phase_of
+from equations.si.molecule import molar_mass
+from equations.si.substances import Substance, find_substance
 
-METHODS = ("auto", "reference", "mie", "fitted", "correlated", "predicted")
 _PLACES = "P, mass_density, molar_density and saturated"
 
 
@@ -43,21 +44,26 @@ class Options(Place, total=False):
 
 @dataclass(frozen=True, slots=True)
 class FluidEstimate(Estimate):
-    """`phase` is "liquid", "gas" or "supercritical", or "" for a refused state."""
+    """`phase` is "liquid", "gas" or "supercritical", or "" for a refused state.
+
+    For binary diffusion, `solvent` is the name and CAS number of the other substance.
+    """
 
     phase: Shaped = ""
+    solvent: str = ""
 
     def __str__(self) -> str:
         return Estimate.__str__(self) + (f", {self.phase or self.reason}" if type(self.phase) is str else "")
 
 
 class Fluid:
-    """A pure fluid, or air, by name, alias, formula or CAS number. Inputs and results are in SI units.
+    """A pure fluid, or air, by name, abbreviation, formula or CAS number. Inputs and results are in SI units.
 
     A state is `T` with one of `P`, `mass_density`, `molar_density` and `saturated` ("liquid" or "vapor").
     Each may be a number, list, array or Series. A state that is solid, has two phases or lies beyond
     the models raises DomainError, or with `outside="nan"` gives NaN and a `reason`.
-    `method` picks a route (see docs/fluids.md), and `level` is that of the band.
+    `method` picks a route (see docs/fluids.md), and `level` is that of the band. `label` is the name with
+    the CAS number, and `measured` names the properties that `fit` was given.
 
     >>> d = Fluid("n-hexane").diffusion(T=298.15, P=101325)
     >>> d.low < 4.18e-9 < d.high, d.phase
@@ -65,12 +71,14 @@ class Fluid:
     """
 
     def __init__(self, name: str) -> None:
-        self._begin(library.find_entry(name), {})
+        self._begin(library.entry_of(find_substance(name)), {})
 
     def _begin(self, entry: Entry, measurements: dict[str, Rows]) -> None:
         self._entry, self._measurements = entry, measurements
         self.constants = constants = entry.constants
         self.name, self.cas, self.molar_mass = constants.name, constants.cas, constants.molar_mass
+        self.label = str(Substance(self.name, self.cas))
+        self.measured = tuple(measurements)
 
     @classmethod
     def _of(cls, entry: Entry, measurements: dict[str, Rows]) -> "Fluid":
@@ -93,10 +101,6 @@ class Fluid:
     def _eos(self) -> EquationOfState:
         return eos_of(self.constants)
 
-    @cached_property
-    def _routes(self) -> Routes:
-        return Routes(self._eos, library.calibration())
-
     def state(self, *, T: Given, outside: Outside = "raise", **place: Unpack[Place]) -> State:
         """The pressure, density and phase that the other methods use."""
         call, eos = self._call({"T": T}, place, outside), self._eos
@@ -108,6 +112,8 @@ class Fluid:
             composition=dict(state.composition),
             phase=call.labelled(phase_of(eos, state), PHASES, "phase"),
             method=f"density from {eos.source}",
+            name=self.name,
+            cas=self.cas,
         )
 
     def diffusion(self, *, T: Given, width: Given = None, **options: Unpack[Options]) -> FluidEstimate:
@@ -136,8 +142,8 @@ class Fluid:
         other = other if isinstance(other, Fluid) else Fluid(other)
         call = Call(f"{self.name} in {other.name}", {"T": T, "P": P}, outside, level)
         first, second = ((fluid.constants, fluid.model("diffusion")) for fluid in (self, other))
-        answer = *binary.binary_diffusion(call, first, second), binary.METHOD
-        return self._estimate(call, "binary_diffusion", DIFFUSION.unit, 0, *answer)
+        answer = Answer(*binary.binary_diffusion(call, first, second), binary.METHOD)
+        return self._estimate(call, "binary_diffusion", DIFFUSION.unit, 0, answer, other.label)
 
     def _call(self, given: dict[str, Given], place: Place, outside: Outside, level: float = 0.95) -> Call:
         for name, x in place.items():
@@ -158,80 +164,36 @@ class Fluid:
         **place: Unpack[Place],
     ) -> list[FluidEstimate]:
         call, eos = self._call(given, place, outside, level), self._eos
-        models = [self._choose(name, method) for name in quantities]
-        references = [name for name, model in zip(quantities, models, strict=True) if model is None]
+        choices = [self._entry.choose(name, method) for name in quantities]
+        references = [choice.model.quantity for choice in choices if choice.trust]
         state, readings = locate(call, eos, place.get("saturated"), references)
         phase, found = phase_of(eos, state), []
-        for name, model in zip(quantities, models, strict=True):
-            own = call.branch() if len(models) > 1 else call
-            if model:
-                answer = self._by_model(own, state, model)
-            else:
-                answer = self._by_reference(own, state, name, readings.pop(0))
-            found.append(self._estimate(own, name, PROPERTIES[name].unit, phase, *answer))
+        for name, choice in zip(quantities, choices, strict=True):
+            own = call.branch() if len(choices) > 1 else call
+            answer = choice.answer(own, eos, state, readings.pop(0) if choice.trust else None)
+            if "width" in call.values:
+                ratio, spread = slit.slit_factor(own, self.constants, state, choice.model)
+                answer = Answer(
+                    answer.value * ratio, np.hypot(answer.spread, spread), answer.method + slit.METHOD
+                )
+            found.append(self._estimate(own, name, PROPERTIES[name].unit, phase, answer))
         return found
 
     def _estimate(
-        self, call: Call, name: str, unit: str, phase: Values, value: Values, spread: Values, method: str
+        self, call: Call, name: str, unit: str, phase: Values, answer: Answer, solvent: str = ""
     ) -> FluidEstimate:
-        """The answer, whose 95 % band reaches `spread` either way in the logarithm."""
-        reason, factor = call.reasons(), math.e ** (call.kept(spread) * call.stretch)
-        band = call.banded(name, value, value / factor, value * factor)
-        return FluidEstimate(*band, unit, method, call.level, reason, call.labelled(phase, PHASES, "phase"))
-
-    def _by_model(self, call: Call, state: State, model: Model) -> tuple[Values, Values, str]:
-        value, spread = model.evaluate(call, self._eos, state)
-        text = f"{model.method}; density from {self._eos.source}"
-        if "width" not in call.values:
-            return value, spread, text
-        ratio, own = slit.slit_factor(call, self.constants, state, model)
-        return value * ratio, np.hypot(spread, own), text + slit.METHOD
-
-    def _by_reference(self, call: Call, state: State, name: str, value: Values) -> tuple[Values, Values, str]:
-        call.refuse(
-            value != value,
-            lambda i: (
-                f"CoolProp's correlation fails at {element(state.T, i):g} K and {element(state.P, i):g} Pa; "
-                "try the method mie"
-            ),
+        reason, factor = call.reasons(), math.e ** (call.kept(answer.spread) * call.stretch)
+        band = call.banded(name, answer.value, answer.value / factor, answer.value * factor)
+        phase = call.labelled(phase, PHASES, "phase")
+        return FluidEstimate(
+            *band, unit, answer.method, call.level, reason, self.name, self.cas, phase, solvent
         )
-        eos, pooled = self._eos, library.calibration().errors[f"{name} reference"]
-        share = mapping.dense_share(self.constants, state.molar_density)
-        spread = self._entry.reference_errors.get(name, pooled).by_zone(share)
-        spread = pooled.widened(spread, share, 0.0, mapping.positive(state.P - eos.trusted_pressure) / 1e8)
-        return value, spread, f"reference: CoolProp's correlation ({eos.reference(name)})"
 
     def model(self, quantity: str, method: str = "mie") -> Model:
         """The Mie model of "diffusion", "viscosity" or "thermal_conductivity", with its `parameters`."""
-        if (model := self._choose(quantity, method)) is None:
+        if (choice := self._entry.choose(quantity, method)).trust:
             raise ValueError(f"method {method!r} gives CoolProp's correlation, which has no Mie parameters")
-        return model
-
-    def _choose(self, quantity: str, method: str) -> Model | None:
-        """The model that `method` asks for, or None for the reference correlation."""
-        if quantity not in PROPERTIES:
-            raise ValueError(f"the quantity must be one of {', '.join(PROPERTIES)}, not {quantity!r}")
-        if method not in METHODS:
-            raise ValueError(f"method must be one of {', '.join(map(repr, METHODS))}, not {method!r}")
-        if (quantity, method) not in (chosen := self._entry.chosen):
-            chosen[quantity, method] = self._build(quantity, method)
-        return chosen[quantity, method]
-
-    def _build(self, quantity: str, method: str) -> Model | None:
-        own = self._entry.models.get(quantity)
-        if own and method in ("auto", "mie", own.route) and method != "predicted":
-            return own
-        if method in ("auto", "reference") and self._eos.reference(quantity):
-            return None
-        if method == "predicted":
-            return self._routes.predicted(quantity)
-        if method == "auto":
-            return self._choose(quantity, "mie")
-        if method in ("mie", "correlated") and (model := self._routes.correlated(quantity)):
-            return model
-        if method == "mie":
-            return self._routes.predicted(quantity)
-        raise ValueError(f"{self.name} has no {method} {quantity.replace('_', ' ')}; leave out the method")
+        return choice.model
 
     def fit(
         self,
@@ -259,33 +221,37 @@ class Fluid:
                 measured[quantity] = Rows(*np.atleast_1d(*columns))
         if not measured:
             raise TypeError("give measurements as diffusion=, viscosity= or thermal_conductivity=")
-        return self._refitted(self._measurements | measured)
+        return self._fitted(self._entry.base or self._entry, self._measurements | measured)
 
-    def _refitted(self, measurements: dict[str, Rows]) -> "Fluid":
+    @classmethod
+    def _fitted(cls, base: Entry, measurements: dict[str, Rows]) -> "Fluid":
         """Every fit starts from what the project ships, so that it does not depend on earlier fits."""
-        shipped = library.shipped_entry(self.constants)
-        plain, models = self._of(shipped, {}), dict(shipped.models)
+        models, eos = {}, eos_of(base.constants)
         for quantity, rows in measurements.items():
-            base = plain.model(quantity)
-            self._routes.check_plausible(base, rows)
-            models[quantity] = self._routes.fitted(base, rows, "of your measurements")
-        fluid = self._of(replace(shipped, models=models), measurements)
-        for quantity, rows in measurements.items():
-            call = Call(f"the fit of {self.name} fails", {"T": rows.T})
-            models[quantity].evaluate(call, self._eos, State.of(self._eos, rows.T, rows.P, rows.density))
+            start = base.choose(quantity, "mie").model
+            base.routes.check_plausible(start, rows)
+            models[quantity] = base.routes.fitted(start, [rows], "of your measurements")
+            call = Call(f"the fit of {base.constants.name} fails", {"T": rows.T})
+            models[quantity].evaluate(call, eos, State.of(eos, rows.T, rows.P, rows.density))
             call.reasons()
-        return fluid
+        return cls._of(Entry(base.constants, models, base=base), measurements)
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write the constants, parameters and measurements as JSON. Only a saved fluid is overwritten."""
-        saved.write(Path(path), self._entry, self._measurements)
+    def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
+        """Write the constants, fits and measurements as JSON.
+
+        Without `overwrite`, a file is replaced only if it holds this fluid, and no property that this lacks.
+        """
+        models = {quantity: self._entry.models[quantity] for quantity in self.measured}
+        saved.write(Path(path), saved.Saved(self.constants, self._measurements, models), overwrite)
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Fluid":
-        """A saved fluid. If the equations have changed since, it is fitted again to its measurements."""
-        entry, measurements, current = saved.FORMAT.read(Path(path), saved.parse)
-        fluid = cls._of(entry, measurements)
-        return fluid if current else fluid._refitted(measurements)
+        """A saved fluid. If the equations or its constants have changed since, it is fitted again."""
+        constants, measurements, models = saved.read(Path(path))
+        base = library.entry_like(constants, as_saved=models is not None)
+        if models is None or base.constants != constants:
+            return cls._fitted(base, dict(measurements))
+        return cls._of(Entry(constants, models, base=base), dict(measurements))
 
     @classmethod
     def define(
@@ -303,24 +269,29 @@ class Fluid:
         rings: int = 0,
         double_bonds: int = 0,
         dipole: float = 0.0,
+        smiles: str = "",
     ) -> "Fluid":
         """A fluid that no database has. `liquid_density` is a pair: a temperature, and kg/m³ there.
 
         The conductivity needs the ideal gas's `heat_capacity` in J/(mol·K). The `dipole` is in debye.
+        A `smiles` string gives a much better viscosity, and sets the three counts of bonds and rings.
         """
-        molar_mass, atoms = handbook.weigh(formula)
+        mass = molar_mass(formula)
         if not all(0 < x < math.inf for x in (Tc, Pc, *(liquid_density or ()))):
             raise ValueError("Tc, Pc and liquid_density must be finite and above 0")
         if liquid_density and liquid_density[0] >= Tc:
             raise ValueError(f"liquid_density is (T, kg/m³), with T below Tc; got {liquid_density}")
+        counts = {"rings": rings, "double_bonds": double_bonds, "hydrogen_bonds": hydrogen_bonds}
         constants = handbook.liquid_constants(
-            *(name, "", molar_mass, float(Tc), float(Pc), float(omega), float(melting_T)),
-            [(liquid_density[0], liquid_density[1] / molar_mass)] if liquid_density else [],
-            **atoms,
-            double_bonds=double_bonds,
-            rings=rings,
-            hydrogen_bonds=hydrogen_bonds,
+            Substance(name, ""),
+            mass,
+            Tc=float(Tc),
+            Pc=float(Pc),
+            omega=float(omega),
+            melting_T=float(melting_T),
+            densities=[(liquid_density[0], liquid_density[1] / mass)] if liquid_density else [],
             dipole=dipole,
             heat_capacity=heat_capacity,
+            **counts | handbook.describe(formula, smiles),
         )
         return cls._of(Entry(constants), {})

@@ -14,6 +14,8 @@ from equations.si.fluid.constants import AVOGADRO, BOLTZMANN, LIQUID_FRACTION, C
 
 GAS_EXPONENT = 12.0
 COLDEST_GAS = 0.3
+# The Lennard-Jones fluid's critical temperature, and its liquid's density at 0.7 of it.
+_CRITICAL_T, _LIQUID_DENSITY = 1.31, 0.743
 
 
 class Parameters(NamedTuple):
@@ -41,6 +43,14 @@ class Parameters(NamedTuple):
 
 SIGNED = ("activation", "curvature", "packing", "bulge")
 ZEROS = Parameters._make([0.0] * len(Parameters._fields))
+
+
+def corresponding_states(constants: Constants) -> Parameters:
+    """The Lennard-Jones fluid with this Tc and liquid density."""
+    sigma = (_LIQUID_DENSITY / (AVOGADRO * constants.liquid_density)) ** (1 / 3)
+    epsilon = constants.mapping_T / _CRITICAL_T
+    dense = ZEROS._replace(sigma=sigma, epsilon=epsilon, lambda_r=GAS_EXPONENT, factor=1.0)
+    return dense._replace(gas_sigma=sigma, gas_epsilon=epsilon, eucken=1.0)
 
 
 def positive(x: Values) -> Values:

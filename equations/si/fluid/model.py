@@ -9,107 +9,105 @@ from equations import generated
 from equations.si.call import Call, domain_reason
 from equations.si.elementwise import Json, Values, any_of, element
 from equations.si.fluid import mapping
-from equations.si.fluid.constants import AVOGADRO, BOLTZMANN, PLANCK, Constants
+from equations.si.fluid.constants import AVOGADRO, BOLTZMANN, PLANCK
 from equations.si.fluid.eos import EquationOfState
 from equations.si.fluid.mapping import Parameters, positive
 from equations.si.fluid.properties import PROPERTIES
 from equations.si.fluid.state import State
+from equations.si.table import TemperatureTable
 
 # States with a smaller dense share count as dilute gas, and those with a larger as liquid.
 GAS_SHARE, LIQUID_SHARE = 0.02, 0.85
 WIDEST_SPREAD = math.log(3)
 # h / (σ √(mkT)): hydrogen passes it at about 70 K and helium at about 45 K.
 _MOST_QUANTUM = 1.25
+# A liquid with hydrogen bonds responds to pressure unlike any Mie fluid.
+_BONDED_PRESSURE = 1e7
 
 
-class Support(NamedTuple):
-    """The temperatures, pressures and dense shares of the data behind the dense parameters."""
+class Reach(NamedTuple):
+    """What is known away from the dilute gas and the saturated liquid.
 
-    coldest: float
-    hottest: float
-    max_pressure: float
-    least_share: float
+    Data reach up to `max_pressure` and down to the dense share `least_share`. The 95 % band's half-width in
+    the logarithm is `middle` around the critical density, and gains `per_P` for each 100 MPa beyond the data.
+    """
 
-    def distances(self, constants: Constants, T: Values, P: Values) -> tuple[Values, Values]:
-        """How far a state lies outside, in Tc / T and in units of 100 MPa."""
-        beyond = positive(1 / T - 1 / self.coldest) + positive(1 / self.hottest - 1 / T)
-        return constants.mapping_T * beyond, positive(P - self.max_pressure) / 1e8
-
-
-class Errors(NamedTuple):
-    """Half-widths of the 95 % band in the logarithm: by zone, and per unit of `Support.distances`."""
-
-    gas: float
     middle: float
-    liquid: float
-    per_T: float = 0.0
-    per_P: float = 0.0
+    per_P: float
+    max_pressure: float = 0.0
+    least_share: float = LIQUID_SHARE
 
-    def by_zone(self, share: Values) -> Values:
-        """`gas` in the dilute gas, `middle` around the critical density and `liquid` in the liquid."""
-        gas, liquid = positive(1 - share / 0.2), positive((share - 0.7) / 0.3)
-        return self.middle + gas * (self.gas - self.middle) + liquid * (self.liquid - self.middle)
 
-    def widened(self, spread: Values, share: Values, colder: Values, harder: Values) -> Values:
-        """The half-width at these distances from the data."""
-        return (spread**2 + share**2 * ((self.per_T * colder) ** 2 + (self.per_P * harder) ** 2)) ** 0.5
+def by_zone(share: Values, gas: Values, middle: Values, liquid: Values) -> Values:
+    """`gas` in the dilute gas, `middle` around the critical density and `liquid` in the liquid."""
+    return (
+        middle + positive(1 - share / 0.2) * (gas - middle) + positive(share - 0.7) / 0.3 * (liquid - middle)
+    )
 
 
 @dataclass(frozen=True, slots=True)
 class Model:
     """`route` is "fitted", "correlated" or "predicted"; `basis` says the same to a reader.
 
-    The band widens outside `support`. A dense fluid with hydrogen bonds is refused outside `limits`.
+    The tables hold, for the dilute gas and the saturated liquid, the `shift` in the logarithm that takes the
+    Mie forms onto what is known of the fluid, and the `spread`: the half-width of the 95 % band there.
     """
 
     quantity: str
     route: str
     basis: str
     parameters: Parameters
-    errors: Errors
-    support: Support
-    limits: Support | None
+    gas: TemperatureTable
+    liquid: TemperatureTable
+    reach: Reach
 
     @property
     def method(self) -> str:
         return f"{self.route}: Mie forms with parameters {self.basis}"
 
+    def correction(self, T: Values, P: Values, share: Values) -> tuple[Values, Values]:
+        """The shift and the spread at any state."""
+        (gas_shift, gas_spread), (shift, spread), reach = self.gas.at(T), self.liquid.at(T), self.reach
+        # From Tc up, where the liquid's table ends, the dense fluid is known no better than the middle.
+        supercritical = 1 - positive(1 - positive(T / self.liquid.hottest - 0.9) / 0.1)
+        spread = by_zone(
+            share, gas_spread, reach.middle, spread + supercritical * positive(reach.middle - spread)
+        )
+        squeezed = share * reach.per_P * positive(P - reach.max_pressure) / 1e8
+        return gas_shift + share * (shift - gas_shift), (spread * spread + squeezed * squeezed) ** 0.5
+
     def evaluate(self, call: Call, eos: EquationOfState, state: State) -> tuple[Values, Values]:
-        """The value at each of the located states, and the half-width of its 95 % band in the logarithm."""
-        constants, p, T = eos.constants, self.parameters, state.T
-        share = mapping.dense_share(constants, state.molar_density)
+        """The value at each state, and the half-width of its 95 % band in the logarithm."""
+        constants, p, T, density = eos.constants, self.parameters, state.T, state.molar_density
+        share = mapping.dense_share(constants, density)
         self._check_physics(call, eos, state, share)
-        reduced = mapping.mie_state(p, T, state.molar_density, share)
-        value = reduced_value(call, PROPERTIES[self.quantity].equation, reduced)
-        value = value * mapping.si_unit(self.quantity, p, constants, T, state.molar_density, share)
-        if self.quantity == "thermal_conductivity":
-            value = value + mapping.internal_conductivity(p, constants, T, eos.internal_heat(T))
-        errors = self.errors
-        spread = errors.widened(errors.by_zone(share), share, *self.support.distances(constants, T, state.P))
+        shift, spread = self.correction(T, state.P, share)
         call.refuse(
             spread > WIDEST_SPREAD,
             lambda i: (
-                f"{element(T, i):g} K and {element(state.P, i):.4g} Pa are too far from the data behind its "
-                f"parameters ({_describe(self.support)}): the answer could be off by a factor of 3"
+                f"too little is known of its {PROPERTIES[self.quantity].title} at {element(T, i):g} K and "
+                f"{element(state.P, i):.4g} Pa: the answer could be off by a factor of 3. Fluid.fit takes "
+                "measurements, and one is enough"
             ),
         )
-        return value, spread
+        value = reduced_value(
+            call, PROPERTIES[self.quantity].equation, mapping.mie_state(p, T, density, share)
+        )
+        value = value * mapping.si_unit(self.quantity, p, constants, T, density, share)
+        if self.quantity == "thermal_conductivity":
+            value = value + mapping.internal_conductivity(p, constants, T, eos.internal_heat(T))
+        return value * math.e**shift, spread
 
     def _check_physics(self, call: Call, eos: EquationOfState, state: State, share: Values) -> None:
-        constants, T, P, limits = eos.constants, state.T, state.P, self.limits
+        constants, T, P = eos.constants, state.T, state.P
         if constants.hydrogen_bonds:
-            beyond = limits is None or (
-                (limits.coldest > T)
-                | (limits.hottest < T)
-                | (limits.max_pressure < P)
-                | (limits.least_share > share)
-            )
+            highest = self.reach.max_pressure + _BONDED_PRESSURE
             call.refuse(
-                (share > GAS_SHARE) & beyond,
+                (share > GAS_SHARE) & ((share < self.reach.least_share) | (highest < P)),
                 lambda i: (
-                    f"it forms hydrogen bonds, so its {self.quantity.replace('_', ' ')} is given only for "
-                    f"the dilute gas and near data ({_describe(limits)}), "
-                    f"not at {element(T, i):g} K and {element(P, i):.4g} Pa"
+                    f"it forms hydrogen bonds, so its {PROPERTIES[self.quantity].title} is given only for "
+                    "the dilute gas, and for the liquid away from the critical point up to "
+                    f"{highest / 1e6:.0f} MPa; not at {element(T, i):g} K and {element(P, i):.4g} Pa"
                 ),
             )
         if constants.mapping_T != constants.Tc:
@@ -128,34 +126,26 @@ class Model:
             )
 
     def to_json(self) -> dict[str, Json]:
-        fields = {name: getattr(self, name) for name in self.__slots__}
-        return {name: x._asdict() if hasattr(x, "_asdict") else x for name, x in fields.items()}
+        named = {"parameters": self.parameters._asdict(), "reach": self.reach._asdict()}
+        tables = {"gas": self.gas.to_json(), "liquid": self.liquid.to_json()}
+        return {"quantity": self.quantity, "route": self.route, "basis": self.basis, **named, **tables}
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Json]) -> Self:
         quantity, route, basis = (str(fields[name]) for name in ("quantity", "route", "basis"))
-        parameters, support = (
-            Parameters(**numbers(fields["parameters"])),
-            Support(**numbers(fields["support"])),
-        )
+        parameters, reach = Parameters(**_numbers(fields["parameters"])), Reach(**_numbers(fields["reach"]))
         scales = [x for name, x in parameters._asdict().items() if name not in mapping.SIGNED]
-        if quantity not in PROPERTIES or 0 in (*scales, support.coldest, support.hottest):
-            raise ValueError("a model needs a known quantity, and parameters and temperatures above 0")
-        limits = None if fields["limits"] is None else Support(**numbers(fields["limits"]))
-        return cls(quantity, route, basis, parameters, Errors(**numbers(fields["errors"])), support, limits)
+        if quantity not in PROPERTIES or 0 in scales:
+            raise ValueError("a model needs a known quantity, and parameters above 0")
+        gas, liquid = (TemperatureTable.from_json(fields[x], "shift", "spread") for x in ("gas", "liquid"))
+        return cls(quantity, route, basis, parameters, gas, liquid, reach)
 
 
-def numbers(fields: Mapping[str, Json]) -> dict[str, float]:
+def _numbers(fields: Mapping[str, Json]) -> dict[str, float]:
     for name, x in fields.items():
         if not math.isfinite(x) or (x < 0 and name not in mapping.SIGNED):
             raise ValueError(f"a model's {name} must be finite and not negative")
     return {name: float(x) for name, x in fields.items()}
-
-
-def _describe(support: Support | None) -> str:
-    if support is None:
-        return "there are none; see Fluid.fit"
-    return f"{support.coldest:.4g} to {support.hottest:.4g} K, up to {support.max_pressure / 1e6:.3g} MPa"
 
 
 def reduced_value(call: Call, equation: str, state: tuple[Values, ...]) -> Values:

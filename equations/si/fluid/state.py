@@ -10,11 +10,9 @@ import numpy as np
 from equations.model.tree import Floats
 from equations.si.call import Call
 from equations.si.elementwise import Flags, Shaped, Values, element
-from equations.si.fluid.eos import EquationOfState
+from equations.si.fluid.eos import MELTING_SLACK, EquationOfState
 from equations.si.fluid.patches import fill_smooth
 
-# 0 °C is a hundredth of a kelvin below water's triple point.
-_MELTING_SLACK = 0.05
 _QUALITIES = {"liquid": 0.0, "vapor": 1.0, "vapour": 1.0, "gas": 1.0}
 PHASES = ("gas", "liquid", "supercritical", "")
 
@@ -25,7 +23,8 @@ Solver: TypeAlias = Callable[[float, float], tuple[float, ...]]
 class State:
     """In K, Pa, mol/m³ and kg/m³. `composition` holds each substance's mole fraction, by name.
 
-    `Fluid.state` adds the `phase`, the `reason` for a refusal, and the source of the density as `method`.
+    `Fluid.state` adds the `phase`, the `reason` for a refusal, the source of the density as `method`, and
+    the fluid's `name` and `cas` number.
     """
 
     T: Shaped
@@ -36,6 +35,8 @@ class State:
     phase: Shaped = ""
     reason: Shaped = ""
     method: str = ""
+    name: str = ""
+    cas: str = ""
 
     @classmethod
     def of(cls, eos: EquationOfState, T: Values, P: Values, molar_density: Values) -> "State":
@@ -58,7 +59,8 @@ def locate(
     T, P, density = values["T"], values.get("P"), values.get("molar_density")
     if (P is not None) + (density is not None) + ("mass_density" in values) + (saturated is not None) != 1:
         raise TypeError("give T with exactly one of P, mass_density, molar_density and saturated")
-    call.refuse(eos.coldest - _MELTING_SLACK > T, lambda i: _too_cold(eos, element(T, i)))
+    coldest = eos.coldest_gas if saturated is None else eos.coldest
+    call.refuse(coldest - MELTING_SLACK > T, lambda i: _too_cold(eos, element(T, i), coldest))
     call.refuse(
         eos.hottest < T, lambda i: f"T = {element(T, i):g} K is above {eos.hottest:g} K, where its data end"
     )
@@ -127,7 +129,7 @@ def _one_by_one(function: Solver, T: Floats, second: Floats, width: int) -> tupl
 def _check_pressure(call: Call, eos: EquationOfState, P: Values) -> None:
     T, melting = call.values["T"], eos.melting_T(P)
     call.refuse(
-        melting - _MELTING_SLACK > T,
+        (melting - MELTING_SLACK > T) & (eos.coldest - MELTING_SLACK <= T),
         lambda i: (
             f"it is solid at {element(T, i):g} K and {element(P, i):.4g} Pa: "
             f"at that pressure it melts at about {element(melting, i):.4g} K"
@@ -139,9 +141,10 @@ def _check_pressure(call: Call, eos: EquationOfState, P: Values) -> None:
     )
 
 
-def _too_cold(eos: EquationOfState, T: float) -> str:
+def _too_cold(eos: EquationOfState, T: float, coldest: float) -> str:
     melting = eos.constants.melting_T
     if melting > T:
-        ending = "neither the solid nor its vapor is covered"
-        return f"T = {T:g} K is below its melting point, {melting:.5g} K: {ending}"
-    return f"T = {T:g} K is below {eos.coldest:.5g} K, where CoolProp's equation of state ends"
+        return f"T = {T:g} K is below its melting point, {melting:.5g} K" + (
+            f", and its vapor is covered only from {coldest:.4g} K" * (coldest < eos.coldest)
+        )
+    return f"T = {T:g} K is below {coldest:.5g} K, where CoolProp's equation of state ends"

@@ -29,7 +29,6 @@ _SHARP_ORIFICE = 0.84  # Its discharge coefficient.
 _SAMPSON = 2 / (3 * _ROOT_PI)  # W / ((1 - p) δ) of an orifice in creeping flow.
 
 # Allowances at the 95 % level for what the kinetic data leaves out. They are judged, not calibrated.
-_VISCOSITY_ERROR = 0.03
 _POTENTIAL_ERROR = 0.02  # Real collisions against the kinetic model's, where they matter.
 _GAMMA_ERROR = 0.3  # Of the correction itself.
 _JOINT_ERROR = 0.35
@@ -159,7 +158,7 @@ class TubePassage:
         p, l, delta = self.state
         values = {"p": p, "l": l, "delta": delta, "value": self.kinetic}
         low, high = catalog["flow_rate"].band.interval(values, call.level)
-        thicker = flow_rate(p, l, delta * (1 - _VISCOSITY_ERROR), outside="extrapolate")
+        thicker = flow_rate(p, l, delta * (1 - self.gas.viscosity_error), outside="extrapolate")
         mapping = call.stretch**2 * (
             (thicker / self.kinetic - 1) ** 2
             + (_POTENTIAL_ERROR * self.mean_delta / (0.5 + self.mean_delta)) ** 2

@@ -1,7 +1,7 @@
 """The viscosity and heat-capacity ratio of a dilute gas, and the pressure up to which it is ideal.
 
-Each gas is a short table against temperature, made from CoolProp. Those of the common gases are stored in
-gases.json, since CoolProp takes seconds to load; `python -m equations.si.vacuum.gas` writes that file again.
+Each gas is a short table against temperature, made from its `Fluid`. Those of the common gases are stored
+in gases.json, since CoolProp takes seconds to load; `python -m fitting.fluids` writes that file again.
 """
 
 import json
@@ -12,9 +12,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from equations.si.elementwise import Values, where
-from equations.si.fluid.constants import GAS_CONSTANT, Constants
-from equations.si.fluid.library import find_entry
+from equations.si.elementwise import Json, Values, larger, where
+from equations.si.fluid import Fluid, FluidEstimate
+from equations.si.fluid.constants import GAS_CONSTANT
+from equations.si.fluid.eos import eos_of
+from equations.si.substances import find_substance
+from equations.si.table import TemperatureTable
 
 MAX_PRESSURE = 1e6  # Above it the viscosity is no longer that of the dilute gas.
 MAX_NON_IDEALITY = 0.03
@@ -23,9 +26,12 @@ COMMON_GASES = (
     *("air", "nitrogen", "oxygen", "hydrogen", "deuterium", "helium", "neon", "argon", "krypton", "xenon"),
     *("water", "carbon dioxide", "carbon monoxide", "methane", "ammonia", "sulfur hexafluoride"),
 )
-_STORED = Path(__file__).with_name("gases.json")
-_NODES = 64
+STORED = Path(__file__).with_name("gases.json")
+_NODES = 96
+_SOURCES = {"reference": "CoolProp", "correlated": "handbooks", "predicted": "the critical point"}
 _HOTTEST = 1500.0
+_LEAST_VISCOSITY_ERROR = 0.03
+_COLUMNS = ("ln_viscosity", "viscosity_error", "gamma", "ln_non_ideality", "ln_max_pressure")
 # Judged for technical surfaces, from which light gases rebound more often like from a mirror.
 _LOWEST_ACCOMMODATION = dict.fromkeys(("hydrogen", "deuterium", "helium", "neon"), 0.92)
 
@@ -38,6 +44,7 @@ class GasState(NamedTuple):
 
     speed: Values
     viscosity: Values
+    viscosity_error: Values
     gamma: Values
     non_ideality: Values
     max_pressure: Values
@@ -46,94 +53,72 @@ class GasState(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Gas:
-    """The lists hold a value for each temperature, evenly spaced in ln T from `coldest` to `hottest`."""
-
     name: str
+    cas: str
     molar_mass: float
     viscosity_source: str
-    coldest: float
-    hottest: float
-    ln_viscosity: list[float]
-    gamma: list[float]
-    ln_non_ideality: list[float]
-    ln_max_pressure: list[float]
+    table: TemperatureTable
 
     def at(self, T: Values) -> GasState:
-        """The properties at temperatures in kelvin; NaN outside the table."""
-        position = np.log(T / self.coldest) * ((_NODES - 1) / np.log(self.hottest / self.coldest))
-        position = where((self.coldest <= T) & (self.hottest >= T), position, np.nan)
-        node = np.fmin(position, _NODES - 2).astype(np.intp)
-        share = position - node
-        columns = _columns(self)
-        ln_viscosity, gamma, ln_non_ideality, ln_max_pressure = (
-            values[node] + share * slopes[node] for values, slopes in columns
+        """The properties at temperatures in kelvin; the viscosity is NaN outside the table."""
+        ln_viscosity, error, gamma, ln_non_ideality, ln_max_pressure = self.table.at(T)
+        return GasState(
+            speed=np.sqrt(2 * GAS_CONSTANT / self.molar_mass * T),
+            viscosity=np.exp(
+                where((self.table.coldest <= T) & (self.table.hottest >= T), ln_viscosity, np.nan)
+            ),
+            viscosity_error=error,
+            gamma=gamma,
+            non_ideality=np.exp(ln_non_ideality),
+            max_pressure=np.exp(ln_max_pressure),
+            wall_gain=2 / _LOWEST_ACCOMMODATION.get(self.name, 0.97) - 2,
         )
-        speed = np.sqrt(2 * GAS_CONSTANT / self.molar_mass * T)
-        accommodation = _LOWEST_ACCOMMODATION.get(self.name, 0.97)
-        limits = np.exp(ln_non_ideality), np.exp(ln_max_pressure)
-        return GasState(speed, np.exp(ln_viscosity), gamma, *limits, wall_gain=2 / accommodation - 2)
 
-
-@lru_cache(maxsize=256)
-def _columns(gas: Gas) -> list[tuple[np.ndarray, np.ndarray]]:
-    lists = (gas.ln_viscosity, gas.gamma, gas.ln_non_ideality, gas.ln_max_pressure)
-    return [(np.array(values), np.diff(values)) for values in lists]
+    def to_json(self) -> dict[str, Json]:
+        return vars(self) | {"table": self.table.to_json()}
 
 
 def find_gas(name: str) -> Gas:
-    """Air, or a pure gas by name, formula or CAS number."""
-    constants = find_entry(name).constants
-    return _stored().get(constants.name) or tabulate(constants)
+    """Any gas that `Fluid` knows."""
+    cas = find_substance(name).cas
+    return _stored().get(cas) or tabulate(cas)
 
 
 @cache
 def _stored() -> dict[str, Gas]:
-    return {fields["name"]: Gas(**fields) for fields in json.loads(_STORED.read_bytes())["gases"]}
+    return {
+        fields["cas"]: Gas(**fields | {"table": TemperatureTable.from_json(fields["table"], *_COLUMNS)})
+        for fields in json.loads(STORED.read_bytes())["gases"].values()
+    }
 
 
-@cache
-def tabulate(substance: Constants) -> Gas:
-    """The table of one gas. Where CoolProp has no viscosity, the DIPPR fit in `chemicals` gives it."""
-    import CoolProp
+@lru_cache(maxsize=256)
+def tabulate(cas: str) -> Gas:
+    fluid = Fluid(cas)
+    eos = eos_of(fluid.constants)
 
-    if not substance.coolprop:
-        raise ValueError(f"there are no gas properties for {substance.name}; use a fluid that CoolProp knows")
-    state = CoolProp.AbstractState("HEOS", substance.coolprop)
-    coldest, hottest, fit = state.Tmin(), min(state.Tmax(), _HOTTEST), None
-    if not state.fluid_param_string("BibTeX-VISCOSITY"):
-        from chemicals.dippr import EQ102
-        from chemicals.viscosity import mu_data_Perrys_8E_2_312 as fits
+    def viscosity_at(T: Values) -> FluidEstimate:
+        pressure = np.minimum([eos.condensing_pressure(x) / 2 for x in T], 1.0)
+        return fluid.viscosity(T=T, P=pressure, outside="nan")
 
-        if substance.cas not in fits.index:
-            raise ValueError(f"neither CoolProp nor chemicals has the gas viscosity of {substance.name}")
-        fit = fits.loc[substance.cas]
-        coldest, hottest = max(coldest, fit.Tmin), min(hottest, fit.Tmax)
-    rows = []
-    for T in np.geomspace(coldest, hottest, _NODES):
-        condenses = MAX_PRESSURE
-        if state.T_critical() > T:
-            state.update(CoolProp.QT_INPUTS, 1, T)
-            condenses = state.p()
-        state.specify_phase(CoolProp.iphase_gas)
-        state.update(CoolProp.DmolarT_INPUTS, 1e-6, T)
-        viscosity = state.viscosity() if fit is None else EQ102(T, fit.C1, fit.C2, fit.C3, fit.C4)
-        heat_capacity = state.cp0molar()
-        # The floor keeps the logarithm smooth through the Boyle temperature.
-        non_ideality = max(abs(state.Bvirial()), 5e-6) / (GAS_CONSTANT * T)
-        state.unspecify_phase()
-        highest = min(condenses, MAX_PRESSURE, MAX_NON_IDEALITY / non_ideality)
-        gamma = heat_capacity / (heat_capacity - GAS_CONSTANT)
-        rows.append((np.log(viscosity), gamma, np.log(non_ideality), np.log(highest)))
-    source = "CoolProp" if fit is None else "DIPPR"
-    columns = np.round(rows, 5).T.tolist()
-    return Gas(substance.name, state.molar_mass(), source, float(coldest), float(hottest), *columns)
-
-
-def write_common_gases() -> None:
-    gases = ",\n".join(json.dumps(vars(tabulate(find_entry(name).constants))) for name in COMMON_GASES)
-    source = "Computed with CoolProp and chemicals (both MIT); DIPPR fits from Perry's Handbook, 8th edition"
-    _STORED.write_text(f'{{"source": "{source}", "gases": [\n{gases}\n]}}\n')
-
-
-if __name__ == "__main__":
-    write_common_gases()
+    T = np.geomspace(eos.coldest_gas, min(eos.hottest, _HOTTEST), _NODES)
+    # The range starts after the last temperature at which the fluid has no answer.
+    answered = np.logical_and.accumulate(np.isfinite(viscosity_at(T).value)[::-1])[::-1]
+    if np.count_nonzero(answered) < 2:
+        raise ValueError(f"too little is known of the viscosity of {fluid.name} as a gas")
+    T = np.geomspace(T[answered][0], T[-1], _NODES)
+    viscosity, heat_capacity = viscosity_at(T), np.array(eos.heat_capacities(T))
+    # The floor keeps the logarithm smooth through the Boyle temperature.
+    non_ideality = np.maximum(np.abs([eos.second_virial(x) for x in T]), 5e-6) / (GAS_CONSTANT * T)
+    highest = np.minimum([eos.condensing_pressure(x) for x in T], MAX_NON_IDEALITY / non_ideality)
+    table = TemperatureTable(
+        T[0],
+        T[-1],
+        ln_viscosity=np.log(viscosity.value),
+        viscosity_error=larger(1 - viscosity.low / viscosity.value, _LEAST_VISCOSITY_ERROR),
+        gamma=heat_capacity / (heat_capacity - GAS_CONSTANT),
+        ln_non_ideality=np.log(non_ideality),
+        ln_max_pressure=np.log(np.minimum(highest, MAX_PRESSURE)),
+    )
+    source = _SOURCES[viscosity.method.partition(":")[0]]
+    return Gas(fluid.name, fluid.cas, fluid.molar_mass, source, table)

@@ -44,7 +44,7 @@ class LineCall(Call):
             np.isnan(self.state.viscosity),
             lambda i: (
                 f"T = {element(T, i):g} K is outside the data for {self.gas.name}, "
-                f"{self.gas.coldest:g} to {self.gas.hottest:g} K"
+                f"{self.gas.table.coldest:g} to {self.gas.table.hottest:g} K"
             ),
         )
         self.method = (
@@ -117,7 +117,7 @@ class LineCall(Call):
         value, one, other = edges
         reason = self.reasons() if reason is None else reason
         band = self.banded(name, value, smaller(one, other), larger(one, other))
-        return Estimate(*band, unit, self.method, self.level, reason)
+        return Estimate(*band, unit, self.method, self.level, reason, self.gas.name, self.gas.cas)
 
 
 def _one_root(rising: Rising, bracket: tuple[float, float]) -> Values:

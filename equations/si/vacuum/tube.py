@@ -72,6 +72,8 @@ class Flow:
     regime: Shaped
     joint_pressures: tuple[Shaped, ...]
     reason: Shaped
+    name: str
+    cas: str
 
 
 class Line:
@@ -121,6 +123,8 @@ class Line:
             regime=call.labelled(regime, _REGIMES, "regime"),
             joint_pressures=tuple(call.shaped(P, "pressure") for P in chain.pressures[1:-1]),
             reason=reason,
+            name=call.gas.name,
+            cas=call.gas.cas,
         )
 
     @np.errstate(all="ignore")
