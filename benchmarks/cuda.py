@@ -97,7 +97,7 @@ def main() -> int:
     if problem := "the simulator is switched on" if cuda.is_simulated() else cuda.why_unusable():
         print(f"nothing to measure: {problem}", file=sys.stderr)
         return 2
-    from simulate.md.cuda.batch import multiprocessors
+    from simulate.md.cuda.probe import multiprocessors
     from simulate.md.cuda.replicas import device_name
 
     print(device_name(), flush=True)

@@ -26,17 +26,25 @@ def _cpu_seconds(command: list[str], folder: Path) -> float:
 def _lammps_start(system: md.System, style: str, skin: float, folder: Path) -> str:
     setup, index = system.setup, np.arange(1, system.setup.n_particles + 1)
     with (folder / "start.data").open("w") as file:
-        file.write(f"\n{setup.n_particles} atoms\n1 atom types\n")
+        file.write(f"\n{setup.n_particles} atoms\n{2 if setup.solute else 1} atom types\n")
         file.writelines(
             f"0 {side!r} {axis}lo {axis}hi\n" for side, axis in zip(setup.box, "xyz", strict=True)
         )
         file.write("\nAtoms\n\n")
-        np.savetxt(file, np.column_stack([index, system.positions % setup.box]), "%d 1 %.17g %.17g %.17g")
+        np.savetxt(
+            file,
+            np.column_stack([index, setup.species + 1, system.positions % setup.box]),
+            "%d %d %.17g %.17g %.17g",
+        )
         file.write("\nVelocities\n\n")
         np.savetxt(file, np.column_stack([index, system.velocities]), "%d %.17g %.17g %.17g")
     exponents = "" if style.startswith("lj") else f"{setup.lambda_r} 6"
     pair = f"pair_style {'mie/cut' if style == 'table' else style} {setup.cutoff}\n"
     pair += f"pair_coeff 1 1 1 1 {exponents}\n"
+    if solute := setup.solute:
+        assert not solute.repulsive, "LAMMPS has no such pair style"
+        pair += f"pair_coeff 2 2 {solute.energy_ratio} {solute.size_ratio} {exponents}\n"
+        pair += f"pair_modify mix arithmetic\nmass 2 {solute.mass_ratio}\n"
     if style == "table":
         pair += f"pair_write 1 1 4000 rsq 0.7 {setup.cutoff} mie.table MIE\n"
         pair += "pair_style table linear 4000\npair_coeff 1 1 mie.table MIE\n"
@@ -90,6 +98,25 @@ def lammps_state(system: md.System, steps: int) -> dict[str, Array]:
         "pressure_tensor": totals[1:7],
         "heat_flux": totals[7:],
     }
+
+
+def lammps_diffusion(system: md.System, lag: float, duration: float) -> list[md.Measured]:
+    """Each species' D in the box from displacements over `lag` to twice that."""
+    setup, every = system.setup, round(lag / system.setup.dt)
+    with tempfile.TemporaryDirectory() as name:
+        script = _lammps_start(system, "lj/cut/opt", 0.4, Path(name)).replace(
+            "all nve", f"all nvt temp {system.T} {system.T} 1"
+        )
+        dump = f"dump places all custom {every} places xu yu zu\ndump_modify places sort id header no\n"
+        Path(name, "in").write_text(f"{script}{dump}run {round(duration / setup.dt)}\n")
+        _cpu_seconds(["lmp", "-in", "in", "-log", "none"], Path(name))
+        frames = np.loadtxt(Path(name, "places")).reshape(-1, setup.n_particles, 3)
+    slopes = ((frames[2:] - frames[:-2]) ** 2 - (frames[1:-1] - frames[:-2]) ** 2) / (2 * every * setup.dt)
+    found = []
+    for species in (0, 1):
+        batches = [part.mean() for part in np.array_split(slopes[:, setup.species == species], 20)]
+        found.append(md.Measured(float(np.mean(batches)), float(np.std(batches, ddof=1) / np.sqrt(20))))
+    return found
 
 
 def gromacs_seconds(system: md.System, steps: int, sample_every: int | None, list_every: int) -> float:

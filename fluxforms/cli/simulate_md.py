@@ -3,12 +3,15 @@
 import argparse
 import dataclasses
 import json
+from collections.abc import Iterable
+from typing import Any
 
 from tqdm import tqdm
 
 from simulate import md
 
 WALL = ("bond", "sigma_wall", "epsilon_wall")
+RATIOS = {"size_ratio": "sigma", "energy_ratio": "epsilon", "mass_ratio": "mass"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,6 +24,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         state.add_argument(
             f"--{name.replace('_', '-')}", type=float, help=f"of the walls ({getattr(md.Slit, name)})"
         )
+    solute = parser.add_argument_group("a second species; --rho then counts both")
+    solute.add_argument("--solute-fraction", type=float, help="its mole fraction")
+    for name, meaning in RATIOS.items():
+        solute.add_argument(
+            f"--{name.replace('_', '-')}", type=float, help=f"its {meaning} over the solvent's (1)"
+        )
+    solute.add_argument(
+        "--repulsive", action="store_true", default=None, help="solutes only repel each other"
+    )
     stop = parser.add_argument_group("stop at the first of (default: an error of 0.005, or ten minutes)")
     stop.add_argument(
         "--target-error", type=float, help="relative error of D; six times as much for the others"
@@ -35,6 +47,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     method.add_argument(
         "--thermostat", type=str.lower, choices=["nose-hoover", "none"], help="during production"
     )
+    method.add_argument(
+        "--no-split", dest="split", action="store_false", help="find all forces on every step"
+    )
     method.add_argument("--green-kubo", action="store_true", help="also find D from the velocities")
     method.add_argument("--remelt", action="store_true", help="melt a supercooled liquid again if it freezes")
     method.add_argument("--replicas", type=int, help="independent copies (one per core, up to 8)")
@@ -44,11 +59,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print everything, curves included, as JSON")
 
 
+def _given(args: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:
+    return {name: getattr(args, name) for name in names if getattr(args, name) is not None}
+
+
 def _slit(args: argparse.Namespace) -> md.Slit | None:
-    wall = {name: getattr(args, name) for name in WALL if getattr(args, name) is not None}
+    wall = _given(args, WALL)
     if args.H is None and wall:
         raise ValueError("the walls' options need a slit: give its width with --H")
     return None if args.H is None else md.Slit(args.H, **wall)
+
+
+def _solute(args: argparse.Namespace) -> md.Solute | None:
+    options = _given(args, [*RATIOS, "repulsive"])
+    if args.solute_fraction is None and options:
+        raise ValueError("the solute's options need its mole fraction: give it with --solute-fraction")
+    return None if args.solute_fraction is None else md.Solute(args.solute_fraction, **options)
 
 
 def _plain(value: object) -> object:
@@ -70,7 +96,12 @@ def run(args: argparse.Namespace) -> int:
 
         bar.miniters = 0  # redraw by time, even while the fraction stands still
         result = md.transport(
-            **options, slit=_slit(args), device=args.device, threads=args.threads, progress=show
+            **options,
+            slit=_slit(args),
+            solute=_solute(args),
+            device=args.device,
+            threads=args.threads,
+            progress=show,
         )
     if args.json:
         print(json.dumps({"format": 1, "rho": args.rho, "T": args.T} | _plain(dataclasses.asdict(result))))  # type: ignore[operator]
@@ -78,6 +109,7 @@ def run(args: argparse.Namespace) -> int:
     for name, value in vars(result).items():
         if isinstance(value, md.Measured):
             print(f"{name:<22}{value}")
+    print(f"{'stability':<22}{result.stability}")
     setup = result.setup
     print(
         f"{result.replicas} x {setup.n_particles:,} particles, cutoff {setup.cutoff:g}, "

@@ -12,6 +12,7 @@ Row = dict[str, Any]
 SOLVERS = {
     "bulk": ("simulate.md.case", "BULK"),
     "slit": ("simulate.md.case", "SLIT"),
+    "tracer": ("simulate.md.tracer", "TRACER"),
     "tube": ("simulate.bgk.case", "TUBE"),
     "long_tube": ("simulate.bgk.case", "LONG_TUBE"),
     "clausing": ("simulate.bgk.case", "CLAUSING"),

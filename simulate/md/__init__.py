@@ -3,6 +3,7 @@
 from .drive import transport, transport_many
 from .protocols import PRESETS, Request
 from .results import Curve, Measured, Progress, SimulationError, Transport
+from .species import Solute
 from .system import Samples, System
 from .walls import Slit
 
@@ -15,6 +16,7 @@ __all__ = [
     "Samples",
     "SimulationError",
     "Slit",
+    "Solute",
     "System",
     "Transport",
     "transport",

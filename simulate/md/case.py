@@ -7,16 +7,17 @@ from simulate.campaign.solver import Curation, Row, SkipPoint, Solver
 
 from ..checks import check_range, one_of
 from . import defaults, potential
-from .backend import Setup
 from .checks import check_state
+from .cpu import step_seconds
 from .drive import transport_many
+from .phases import freezing_density
 from .protocols import Request, make_plan
 from .results import Measured, SimulationError, Transport
 from .walls import Slit
 
-_SECONDS_PER_EFFORT = 4.0
+SECONDS_PER_EFFORT = 4.0
 # A case that has not reached the diffusive regime after `min_steps` may take this many times as long.
-_OVERRUN = 5
+OVERRUN = 5
 _WALL = ("H", "bond", "sigma_wall", "epsilon_wall")
 _SETTINGS = ("n_particles", "cutoff", "dt", "min_steps", "replicas")
 _COLUMNS = (
@@ -25,14 +26,8 @@ _COLUMNS = (
 )
 
 
-# These phase boundaries only place points. They are fitted to the data of Chaparro and Müller
-# (github.com/gustavochm/Chaparro-PhD-Thesis), and are good to 0.005, 0.03 and 11 %.
-def freezing_density(T: float, lambda_r: float) -> float:
-    """The liquid's density at freezing."""
-    return (0.8886 - 0.174 / lambda_r + 6.598 / lambda_r**2) * T ** (2.059 / lambda_r + 0.0379)
-
-
 def _coexistence(T: float, lambda_r: float) -> tuple[float, float]:
+    """Rougher than `phases.coexistence`, but it decides which points a stored design has, so it stays."""
     below = max(1 - T / defaults.critical_temperature(lambda_r), 0)
     vapour = 0.32 * math.exp(-1.62 * below**0.4 - (5.3 - 10.07 / lambda_r) * below / (1 - below))
     return vapour, 0.32 + (0.983 - 2.24 / lambda_r) * below**0.496
@@ -44,16 +39,11 @@ def _one_of(**values: float | None) -> tuple[str, float]:
     return name, value
 
 
-def _seconds_per_step(setup: Setup) -> float:
-    lambda_r, rho = setup.lambda_r, setup.n_particles / setup.volume
-    power = 1.0 if lambda_r == 12 else 1.12 if lambda_r % 2 == 0 else 1.25 if lambda_r % 1 == 0 else 1.7
-    return 1e-9 * setup.n_particles * ((20 if setup.slit else 11) + 2.6 * power * rho * setup.cutoff**3)
-
-
 def _request(inputs: Row, seed: int = 0) -> Request:
     slit = Slit(*(inputs[name] for name in _WALL)) if "H" in inputs else None
     settings = {name: inputs[name] for name in ("rho", "T", "lambda_r", *_SETTINGS)}
-    steps = inputs["min_steps"] and _OVERRUN * inputs["min_steps"]
+    settings["split"] = inputs.get("split_forces", True)
+    steps = inputs["min_steps"] and OVERRUN * inputs["min_steps"]
     # The target is so loose that it only asks for an estimate to exist.
     return Request(**settings, slit=slit, seed=seed, steps=steps, target_error=0.05, remelt=not slit)
 
@@ -65,8 +55,8 @@ def _complete(state: Row, settings: tuple[float | None, ...], effort: float) -> 
     plan = make_plan(_request(inputs))
     setup = plan.setup
     # Steep potentials need short steps; they get more time, though not enough to make up for it.
-    seconds = effort * _SECONDS_PER_EFFORT * math.sqrt((setup.lambda_r + 4) / 20)
-    steps = int(float(f"{seconds / _seconds_per_step(setup) / inputs['replicas']:.2g}"))
+    seconds = effort * SECONDS_PER_EFFORT * math.sqrt((setup.lambda_r + 4) / 20)
+    steps = int(float(f"{seconds / step_seconds(setup) / inputs['replicas']:.2g}"))
     chosen = {
         "n_particles": setup.n_particles,
         "cutoff": setup.cutoff,
@@ -76,7 +66,7 @@ def _complete(state: Row, settings: tuple[float | None, ...], effort: float) -> 
     return inputs | {name: value for name, value in chosen.items() if inputs[name] is None}
 
 
-def _state(
+def resolve_state(
     lambda_r: float,
     rho: float | None,
     freezing_fraction: float | None,
@@ -84,6 +74,7 @@ def _state(
     critical_fraction: float | None,
     phase: str,
 ) -> Row:
+    """rho, T and lambda_r, from the coordinates that `prepare_bulk` takes."""
     check_state(lambda_r=lambda_r)
     name, T = _one_of(T=T, critical_fraction=critical_fraction)
     if name != "T":
@@ -116,14 +107,17 @@ def prepare_bulk(
     dt: float | None = None,
     min_steps: int | None = None,
     replicas: int = 1,
+    split_forces: bool = True,
 ) -> Row:
     """Complete one state's inputs.
 
     The density may be given as a fraction of that at freezing, and T as a fraction of the critical one.
     `phase` skips points that are not expected to have "one" or "two" phases. `effort` sets `min_steps`: 1 is
-    about four core-seconds, and the errors fall as its square root.
+    about four core-seconds, and the errors fall as its square root. `split_forces` is `Request.split`.
     """
-    state = _state(lambda_r, rho, freezing_fraction, T, critical_fraction, phase)
+    state = resolve_state(lambda_r, rho, freezing_fraction, T, critical_fraction, phase)
+    if not split_forces:
+        state["split_forces"] = False
     return _complete(state, (n_particles, cutoff, dt, min_steps, replicas), effort)
 
 
@@ -137,6 +131,7 @@ def prepare_slit(
     bond: float = Slit.bond,
     sigma_wall: float = Slit.sigma_wall,
     epsilon_wall: float = Slit.epsilon_wall,
+    deepest_well: float | None = None,
     phase: str = "any",
     effort: float = 1.0,
     n_particles: int | None = None,
@@ -145,16 +140,26 @@ def prepare_slit(
     min_steps: int | None = None,
     replicas: int = 1,
 ) -> Row:
-    """As `prepare_bulk`, whose phase boundaries it uses, with the fields of a `Slit`."""
-    state = _state(lambda_r, rho, freezing_fraction, T, None, phase)
+    """As `prepare_bulk`, whose phase boundaries it uses, with the fields of a `Slit`.
+
+    `deepest_well` skips walls whose `Slit.well_depth` is beyond it.
+    """
+    state = resolve_state(lambda_r, rho, freezing_fraction, T, None, phase)
     wall = dict(zip(_WALL, (H, bond, sigma_wall, epsilon_wall), strict=True))
+    if deepest_well is not None and (depth := Slit(**wall).well_depth) > deepest_well:
+        raise SkipPoint(f"the walls' well is {depth:.3g} deep, beyond {deepest_well:g}")
     return _complete(state | wall, (n_particles, cutoff, dt, min_steps, replicas), effort)
 
 
 def cost(inputs: Row) -> float:
     """Core-seconds, with a tenth for the preparation."""
     setup = make_plan(_request(inputs)).setup
-    return float(1.1 * inputs["min_steps"] * inputs["replicas"] * _seconds_per_step(setup))
+    return float(1.1 * inputs["min_steps"] * inputs["replicas"] * step_seconds(setup))
+
+
+def columns(name: str, measured: Measured) -> Row:
+    """A value and its error, to as many digits as they mean."""
+    return {name: float(f"{measured.value:.6g}"), f"{name}_stderr": float(f"{measured.stderr:.3g}")}
 
 
 def _row(inputs: Row, outcome: Transport | SimulationError) -> Row:
@@ -171,8 +176,9 @@ def _row(inputs: Row, outcome: Transport | SimulationError) -> Row:
     for name in _COLUMNS:
         measured: Measured | None = getattr(outcome, name)
         if measured:
-            row[name] = float(f"{measured.value + shifts.get(name, 0):.6g}")
-            row[f"{name}_stderr"] = float(f"{measured.stderr:.3g}")
+            row |= columns(name, measured._replace(value=measured.value + shifts.get(name, 0)))
+    if not setup.slit:
+        row["stability"] = outcome.stability
     return row | {"steps": outcome.steps, "remelts": outcome.remelts, "device": outcome.device}
 
 
@@ -188,11 +194,18 @@ def run(inputs: Row, seed: int, device: str) -> Row:
 
 
 BULK = Solver(
-    "1",
+    "2",
     prepare_bulk,
     cost,
     run,
     run_batch,
     Curation(("lambda_r", "rho", "T"), ("diffusion", "viscosity", "conductivity")),
 )
-SLIT = Solver("1", prepare_slit, cost, run, run_batch, Curation(("H", "rho", "T"), ("diffusion",)))
+SLIT = Solver(
+    "2",
+    prepare_slit,
+    cost,
+    run,
+    run_batch,
+    Curation(("H", "rho", "T", "bond", "epsilon_wall"), ("diffusion",)),
+)

@@ -1,18 +1,22 @@
 """Box size, cutoff and time step by state: the cheapest that reproduce a large box with a cutoff of 5.
 
-docs/md.md gives the measured bias. The rough equation of state here only steers these choices.
+docs/validation/md.md gives the measured bias. The rough equation of state here only steers these choices.
 """
 
 import math
 
-from .potential import prefactor
+import numpy as np
+
+from .potential import prefactor, van_der_waals
+from .species import Pairs, Solute
 
 FULL_CUTOFF = 5.0
+STEPS_PER_SAMPLE = 6  # default steps between samples of the fluxes, and between far impulses
 
 
 def critical_temperature(lambda_r: float) -> float:
     """Linear in the van der Waals constant (Ramrattan et al., Mol. Phys. 113, 932, 2015); good to 3 %."""
-    return 0.254 + 1.173 * prefactor(lambda_r) * (1 / 3 - 1 / (lambda_r - 3))
+    return 0.254 + 1.173 * van_der_waals(lambda_r)
 
 
 def _hard_sphere_stiffness(packing: float) -> float:
@@ -32,22 +36,47 @@ def fluctuation(rho: float, T: float, lambda_r: float) -> float:
     return 1 / max(inverse_compressibility(rho, T, lambda_r), 0.1)
 
 
-def cutoff(rho: float, T: float, lambda_r: float, confined: bool = False) -> float:
-    """Cutting the attraction at r changes the contact density by about S(0)**2 u(r) / T: allow 0.2 %."""
-    weight = max(fluctuation(rho, T, lambda_r) ** 2, 0.15)
-    shortest = 3.2 if confined else 2.5  # next to a wall, the far attractions no longer cancel
-    return round(min(max((prefactor(lambda_r) * weight / (0.002 * T)) ** (1 / 6), shortest), FULL_CUTOFF), 1)
+def truncation(rho: float, T: float, lambda_r: float) -> float:
+    """Cutting the attraction at r changes the contact density by about this over r**6: S(0)**2 u(r) / T."""
+    return prefactor(lambda_r) * max(fluctuation(rho, T, lambda_r) ** 2, 0.15) / T
 
 
-def time_step(T: float, lambda_r: float, thermostat: bool = True) -> float:
-    """A fixed share of the duration of a collision; less where no thermostat takes up the energy's drift."""
-    return float(f"{(0.15 if thermostat else 0.075) / ((lambda_r + 4) * math.sqrt(T + 0.5)):.3g}")
+def cutoff(
+    rho: float, T: float, lambda_r: float, confined: bool = False, solute: Solute | None = None
+) -> float:
+    """As short as changes the contact density by 0.025 %, and longer for a large solute."""
+    shortest = 3.5 if confined else 3.0  # next to a wall, the far attractions no longer cancel
+    solvent = min(max((truncation(rho, T, lambda_r) / 2.5e-4) ** (1 / 6), shortest), FULL_CUTOFF)
+    if not solute:
+        return round(solvent, 1)
+    sigma = Pairs.of(solute).sigma
+    # The few solutes' pairs with each other need only their repulsion; the cost of a gas's box is low.
+    reach = 3.0 if rho > 0.3 else 4.0
+    return round(max(solvent, reach * sigma[0, 1], (1.8 if solute.repulsive else reach) * sigma[1, 1]), 1)
+
+
+def time_step(T: float, lambda_r: float, thermostat: bool = True, solute: Solute | None = None) -> float:
+    """A fixed share of the shortest collision; less where no thermostat takes up the energy's drift."""
+    pairs, inverse_masses = Pairs.of(solute), np.array([1, 1 / solute.mass_ratio if solute else 1])
+    mobility = np.add.outer(inverse_masses, inverse_masses) / 2
+    durations = pairs.sigma / np.sqrt(mobility * (T + 0.5 * pairs.epsilon))
+    if solute and solute.repulsive:  # these meetings are rare, and need only be stable
+        durations[1, 1] *= 1.6
+    return float(f"{(0.15 if thermostat else 0.075) / (lambda_r + 4) * durations.min():.3g}")
+
+
+def far_every(rho: float, cutoff: float, sample_every: int, most: int) -> int:
+    """Steps between far impulses, which fall on the sampled steps; 1 where too few pairs are far to gain."""
+    if rho * (cutoff**3 - 2.5**3) < 5:
+        return 1
+    steps = max(k for k in range(1, max(most, 1) + 1) if sample_every % k == 0)
+    return steps if steps > 2 else 1
 
 
 def n_particles(rho: float, T: float, lambda_r: float, cutoff: float, H: float | None = None) -> int:
     """Viscosity and conductivity gain from time alone, so as few as the box's corrections allow."""
-    if H:
-        return math.ceil(rho * H * max(2 * cutoff + 0.2, 9.0) ** 2)
+    if H:  # in a box much taller than wide, whole layers slide, which the correction would have to take out
+        return math.ceil(rho * H * max(2 * cutoff + 0.2, 9.0, H / 2) ** 2)
     # 560 is far from the counts that fill a cube with a crystal, which helps a cold liquid to last.
     size = 128 if rho <= 0.03 else 256 if rho <= 0.1 else 560
     if fluctuation(rho, T, lambda_r) > 2.5:

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from itertools import chain, islice
 from typing import Any
 
+from .backend import Backend
 from .devices import open_backend
-from .protocols import Request, make_plan
+from .protocols import Plan, Request, expected_steps, make_plan
 from .results import Progress, SimulationError, Transport
 from .run import Orders, Run, check_sound
 
@@ -17,10 +18,24 @@ def transport_many(
     progress: Callable[[Progress], None] | None = None,
 ) -> list[Transport | SimulationError]:
     """Run many states side by side, as a GPU needs. A state that fails gives its error in its place."""
-    runs = [Run(plan) for plan in [make_plan(request) for request in requests]]
-    if not runs:
-        return []
-    backend = open_backend([replica for run in runs for replica in run.replicas], device, threads)
+    prepared = [_prepared(plan) for plan in [make_plan(request) for request in requests]]
+    runs = [run for run in prepared if isinstance(run, Run)]
+    replicas = [replica for run in runs for replica in run.replicas]
+    steps = [expected_steps(run.plan) for run in runs for _ in run.replicas]
+    outcomes = iter(_drive(runs, open_backend(replicas, steps, device, threads), progress) if runs else ())
+    return [next(outcomes) if isinstance(run, Run) else run for run in prepared]
+
+
+def _prepared(plan: Plan) -> Run | SimulationError:
+    try:
+        return Run(plan)
+    except SimulationError as error:
+        return error
+
+
+def _drive(
+    runs: Sequence[Run], backend: Backend, progress: Callable[[Progress], None] | None
+) -> list[Transport | SimulationError]:
     scripts = [run.script() for run in runs]
     orders: list[Orders | None] = [next(script) for script in scripts]
     outcomes: dict[int, Transport | SimulationError] = {}
@@ -36,7 +51,7 @@ def transport_many(
             orders[index] = None
             try:
                 for block in own:
-                    check_sound(block, run.plan.setup.dt)
+                    check_sound(block, run.plan.setup)
                 try:
                     orders[index] = scripts[index].send(own)
                 except StopIteration:
@@ -64,7 +79,7 @@ def transport(
 
     `options` are the fields of `Request`, such as `seed`, `max_seconds`, `target_error` and `slit`.
     `progress` is called a few times a second; an exception from it ends the run. Raises `SimulationError` if
-    the box froze, split into two phases, blew up or never became diffusive.
+    the state is unstable, or the box froze, split into two phases, blew up or never became diffusive.
     """
     (outcome,) = transport_many([Request(rho, T, lambda_r, **options)], device, threads, progress)
     if isinstance(outcome, SimulationError):

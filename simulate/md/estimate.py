@@ -13,18 +13,20 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-from . import potential
+from . import corrections, potential
 from .backend import Array, Setup
+from .corrections import Corrected
 from .correlate import LAGS
-from .finite_size import cube_correction, slit_correction
+from .finite_size import cube_remainder, still_to_come
 from .results import Curve, Measured, SimulationError
-from .sampling import MEANS, NOTHING, SERIES, Tally
+from .sampling import NOTHING, SERIES, Tally
 
 Lags = NDArray[np.intp]  # for each integral, an index of LAGS
-_DIFFUSION, _VELOCITY, _VISCOSITY, _CONDUCTIVITY, _FRICTION = range(len(SERIES))
+_DIFFUSION, _VELOCITY, _VISCOSITY, _CONDUCTIVITY, _SOLUTE, _FRICTION = range(len(SERIES))
 _INTEGRALS = SERIES[:_FRICTION]
-# Relaxation times of a dilute gas, in units of D / T.
-_GAS_TIMES = np.array([1.0, 1.0, 0.85, 1.25])
+_REPORTED_MEANS = ("temperature", "pressure", "energy", "density_fluctuation")
+# Relaxation times of a dilute gas, in units of m D / T.
+_GAS_TIMES = np.array([1.0, 1.0, 0.85, 1.25, 1.0])
 _FEWEST_BATCHES, _MOST_BATCHES = 8, 48
 _WINDOWS_PER_BATCH = 4
 
@@ -36,6 +38,7 @@ class Estimates:
     values: dict[str, Measured]
     running: dict[str, Curve]
     msd: Curve
+    noise: dict[str, float]  # of each coefficient, the relative error that falls as the run goes on
 
 
 @dataclass(frozen=True)
@@ -48,11 +51,16 @@ class Estimator:
 
     def _moments(self, tally: Tally) -> Array:
         """Curves by series and lag whose slope at long times is the coefficient; NaN where not sampled."""
-        T, volume = tally.means[0] / tally.duration, self.setup.volume
+        T, volume = tally.means.temperature, self.setup.volume
         sums, counts = tally.squares[:_FRICTION].transpose(1, 0, 2)
-        return (
-            sums / np.where(counts, 2 * counts, np.nan) / np.array([[1], [1], [volume * T], [volume * T**2]])
-        )
+        scales = np.array([1, 1, volume * T, volume * T**2, 1])[:, None]
+        return sums / np.where(counts, 2 * counts, np.nan) / scales
+
+    def _free_flights(self, coefficients: Array, T: float) -> Array:
+        """How long each flux would last in a dilute gas with these diffusion coefficients."""
+        solvent = coefficients[_DIFFUSION]
+        solute = coefficients[_SOLUTE] * self.setup.solute.mass_ratio if self.setup.solute else solvent
+        return _GAS_TIMES * np.maximum([solvent, solvent, solvent, solvent, solute], 1e-9) / T
 
     def _coefficients(self, tally: Tally, first: Lags) -> Array:
         """The box's coefficients from the windows that start at these indices of LAGS."""
@@ -60,76 +68,76 @@ class Estimator:
         start = LAGS[first] * np.where(self.spacing, self.spacing, np.nan)
         slopes = (moments[rows, first + 8] - moments[rows, first]) / start
         # In a gas the integrals near their limit exponentially, so what the window still lacks is known.
-        decay = start / (_GAS_TIMES * max(slopes[_DIFFUSION], 1e-9) * tally.duration / tally.means[0])
-        return slopes / (1 - np.minimum((np.exp(-decay) - np.exp(-2 * decay)) / decay, 0.5))
+        decay = start / self._free_flights(slopes, tally.means.temperature)
+        return slopes / (1 - np.minimum(still_to_come(decay), 0.5))
 
-    def _starts(self, D: float, viscosity: float, T: float, fluctuation: float) -> Array:
+    def _starts(self, coefficients: Array, T: float, fluctuation: float) -> Array:
         """When each running integral has settled."""
-        rho = self.setup.n_particles / self.setup.volume
-        free_flight = _GAS_TIMES * D / T
-        cage = 0.014 / D
+        setup, D, flights = self.setup, coefficients[_DIFFUSION], self._free_flights(coefficients, T)
+        density, cage = setup.masses.sum() / setup.volume, 0.014 / D
         # The decay time of the box's slowest shear wave, which ends the long-time tails.
-        box = (max(self.setup.box[:2]) / (2 * math.pi)) ** 2 / (viscosity / rho + D)
-        diffusion = max(4 * free_flight[_DIFFUSION], 3 * box, 0.1 / D)
-        shear = max(3 * free_flight[_VISCOSITY] + 4 * cage, box)
-        heat = max(3 * free_flight[_CONDUCTIVITY] + 0.6 / math.sqrt(T), box * (1 + min(fluctuation, 1.5)))
-        return np.array([diffusion, diffusion, shear, heat])
+        box = (max(setup.box[:2]) / (2 * math.pi)) ** 2 / (max(coefficients[_VISCOSITY], 0.05) / density + D)
+        diffusion = max(4 * flights[_DIFFUSION], 3 * box, 0.1 / D)
+        # A heavy solute's stress lasts long, and counts by its share of the particles.
+        solute_stress = flights[_SOLUTE] * min(10 * setup.n_solutes / setup.n_particles, 0.85)
+        shear = max(3 * max(flights[_VISCOSITY], solute_stress) + 4 * cage, box)
+        heat = max(3 * flights[_CONDUCTIVITY] + 0.6 / math.sqrt(T), box * (1 + min(fluctuation, 1.5)))
+        # Solutes are few, so their window is early, and what the shear waves have yet to add is computed.
+        return np.array([diffusion, diffusion, shear, heat, max(4 * flights[_SOLUTE], 1.2 * box, 0.1 / D)])
 
     def _windows(self, total: Tally) -> tuple[Lags, float]:
         """The index of LAGS at which each window starts, and the time at which the last one ends."""
-        T, _, _, fluctuation = total.means / total.duration
+        means = total.means
         spacing = np.where(self.spacing, self.spacing, np.inf)
         first = np.full(_FRICTION, 7)  # from lag 8 on, twice a lag is eight places further
         for _ in range(100):
             end = float(np.max(2 * LAGS[first] * self.spacing))
-            D, _, viscosity, _ = self._coefficients(total, first)
+            coefficients = self._coefficients(total, first)
             needed = _FEWEST_BATCHES * _WINDOWS_PER_BATCH * end
-            if total.duration < needed or not (D > 0 and math.isfinite(viscosity)):
+            is_sound = coefficients[_DIFFUSION] > 0 and math.isfinite(coefficients[_VISCOSITY])
+            if total.duration < needed or not is_sound:
                 raise SimulationError(
                     "not diffusive",
                     f"the run did not reach the diffusive regime: it covers a time of {total.duration:.3g} "
                     f"and needs at least {max(needed, 2 * total.duration):.3g}; allow more steps or seconds",
                 )
-            wanted = np.searchsorted(
-                LAGS, 0.95 * self._starts(D, max(viscosity, 0.05), T, fluctuation) / spacing
-            )
+            starts = self._starts(coefficients, means.temperature, means.density_fluctuation)
+            wanted = np.searchsorted(LAGS, 0.95 * starts / spacing)
             if np.all(wanted <= first):
                 break
             # Early estimates of D and the viscosity are low and so ask for too much: approach by degrees.
             behind = wanted > first
-            if (
-                behind[_VISCOSITY] and first[_VISCOSITY] < 15
-            ):  # D's window rests on the viscosity, so it waits
-                behind[[_DIFFUSION, _VELOCITY]] = False
+            # D's window rests on the viscosity, so it waits.
+            if behind[_VISCOSITY] and first[_VISCOSITY] < 15:
+                behind[[_DIFFUSION, _VELOCITY, _SOLUTE]] = False
             first = np.minimum(first + behind * np.maximum((wanted - first) // 3, 1), len(LAGS) - 9)
         return first, end
 
-    def _drag(self, tally: Tally, T: float) -> float:
-        """The rate at which the centre of mass forgets its velocity, from its change in 16 frames."""
-        squares, count = tally.squares[_FRICTION, :, 15]
-        forgotten = squares / count * self.setup.n_particles / (2 * T)
-        # Velocities are means over one frame, which shortens the lag by a third of one.
-        return -math.log1p(-min(max(forgotten, 1e-12), 0.95)) / ((16 - 1 / 3) * self.spacing[_DIFFUSION])
-
-    def _values(self, tally: Tally, first: Lags) -> dict[str, float]:
-        setup, n = self.setup, self.setup.n_particles
-        values = dict(zip(MEANS, tally.means / tally.duration, strict=True))
-        values |= dict(zip(_INTEGRALS, self._coefficients(tally, first), strict=True))
+    def _values(self, tally: Tally, first: Lags) -> dict[str, Corrected]:
+        setup, n, means = self.setup, self.setup.n_particles, tally.means
+        box = dict(zip(_INTEGRALS, self._coefficients(tally, first), strict=True))
         # With no total momentum, the fluxes have fewer freedoms. The factors are exact for a Maxwell gas.
-        values["viscosity"] *= n / (n - 1)
-        values["conductivity"] *= n**2 / ((n - 1) * (n - 2))
-        values["diffusion_box"] = box = values["diffusion"]
-        rho, T, viscosity = n / setup.volume, values["temperature"], max(values["viscosity"], 0.0)
+        box["viscosity"] *= n / (n - 1)
+        box["conductivity"] *= n**2 / ((n - 1) * (n - 2))
+        T, starts = means.temperature, LAGS[first] * self.spacing
+        if setup.solute:
+            density = setup.masses.sum() / setup.volume
+            spreading = max(box["viscosity"] / density + box["diffusion_solute"], 1e-9)
+            box["diffusion_solute"] += cube_remainder(T, density, setup.box[0], spreading, starts[_SOLUTE])
+        plain = {name: getattr(means, name) for name in _REPORTED_MEANS} | box
+        plain |= {"diffusion_box": box["diffusion"], "diffusion_solute_box": box["diffusion_solute"]}
+        energy, pressure = potential.tail(n / setup.volume, setup.lambda_r, setup.cutoff, self.full_cutoff)
+        plain["energy"] += energy
+        plain["pressure"] += pressure
         if setup.slit:
-            drag, start = self._drag(tally, T), LAGS[first[_DIFFUSION]] * self.spacing[_DIFFUSION]
-            values["wall_friction"] = drag * rho * setup.slit.H / 2
-            values["diffusion"] += slit_correction(setup, T, max(box, 1e-9), viscosity, drag, start)
+            squares, counts = tally.squares[_FRICTION, :, :16]
+            forgotten = squares / counts * n / (2 * T)
+            found = corrections.slit(
+                setup, means, box, starts[_DIFFUSION], self.spacing[_DIFFUSION], forgotten
+            )
         else:
-            values["diffusion"] += cube_correction(rho, T, n, box, viscosity)
-        energy, pressure = potential.tail(rho, setup.lambda_r, setup.cutoff, self.full_cutoff)
-        values["energy"] += energy
-        values["pressure"] += pressure
-        return values
+            found = corrections.bulk(setup, means, box, self.full_cutoff)
+        return {name: Corrected(value, 0.0) for name, value in plain.items()} | found
 
     def __call__(self, tallies: Sequence[Tally]) -> Estimates:
         """Estimate from consecutive stretches; errors are by jackknife over batches of them."""
@@ -143,27 +151,20 @@ class Estimator:
         edges = [k * len(tallies) // count for k in range(count + 1)]
         batches = [sum(tallies[a:b], NOTHING) for a, b in pairwise(edges)]
         whole = self._values(total, first)
-        without = [
-            self._values(
-                Tally(total.squares - b.squares, total.means - b.means, total.duration - b.duration), first
-            )
-            for b in batches
-        ]
-        # Student's factor, so that 1.96 errors make a 95 % interval even when the batches are few.
-        widen = math.sqrt(count - 1) * stdtrit(count - 1, 0.975) / 1.96
-        values = {
-            name: Measured(float(value), float(widen * np.std([rest[name] for rest in without])))
-            for name, value in whole.items()
-            if math.isfinite(value)
-        }
-        if (
-            not {"diffusion", "viscosity"} <= values.keys()
-            or min(whole["diffusion"], whole["viscosity"]) <= 0
-        ):
+        without = [self._values(total - batch, first) for batch in batches]
+        if not (whole["diffusion"].value > 0 and whole["viscosity"].value > 0):
             raise SimulationError(
                 "not diffusive", "the running integrals did not settle; allow more steps or seconds"
             )
-        return Estimates(values, *self._curves(total, first, values))
+        # Student's factor, so that 1.96 errors make a 95 % interval even when the batches are few.
+        widen = math.sqrt(count - 1) * stdtrit(count - 1, 0.975) / 1.96
+        values, noise = {}, {}
+        for name, (value, allowance) in whole.items():
+            if math.isfinite(value):
+                scatter = float(widen * np.std([rest[name].value for rest in without]))
+                values[name] = Measured(float(value), math.hypot(scatter, allowance))
+                noise[name] = scatter / abs(value or 1)
+        return Estimates(values, *self._curves(total, first, values), noise)
 
     def _curves(
         self, total: Tally, first: Lags, values: dict[str, Measured]

@@ -28,6 +28,14 @@ def tail(rho: float, lambda_r: float, start: float, end: float) -> tuple[float, 
     return scale * (repulsive - attractive), scale * rho / 3 * (lambda_r * repulsive - 6 * attractive)
 
 
+def van_der_waals(lambda_r: float, cutoff: float = math.inf) -> float:
+    """The integral of -u r**2 from r = 1 on, with u shifted to zero at the cutoff."""
+    attractive, repulsive = (
+        (1 - cutoff ** (3 - n)) / (n - 3) - (cutoff ** (3 - n) - cutoff**-n) / 3 for n in (6, lambda_r)
+    )
+    return prefactor(lambda_r) * (attractive - repulsive)
+
+
 class Exponent(NamedTuple):
     """How to raise 1/r**2 to (lambda_r - 6) / 2. numba compiles each pattern of None on its own."""
 
@@ -62,17 +70,26 @@ def _times_power(product: Any, base: Any, whole: int) -> Any:
 
 
 @register_jitable(forceinline=True)
-def powers(inverse_r2: Any, whole: Any, root: Any, real: Any) -> tuple[Any, Any]:
-    """(r**-lambda_r, r**-6) from 1/r**2 and the fields of an `Exponent`; both are 0 where 1/r**2 is.
-
-    With these as (a, b): u = C (a - b), and the force on i is C lambda_r (a - b 6/lambda_r) r_ij / r**2.
-    """
-    attraction = inverse_r2 * inverse_r2 * inverse_r2
+def excess(inverse: Any, ratio: Any, whole: Any, root: Any, real: Any) -> Any:
+    """That of `species.Coefficients`, from the fields of an `Exponent`."""
     if real is not None:
-        return attraction * inverse_r2**real, attraction
+        return inverse**real - ratio
     if whole is None:
-        return attraction * attraction, attraction
-    repulsion = _times_power(attraction, inverse_r2, whole)
+        return inverse * inverse * inverse - ratio
     if root is not None:
-        return repulsion * math.sqrt(inverse_r2), attraction
-    return repulsion, attraction
+        return _times_power(math.sqrt(inverse), inverse, whole) - ratio
+    return _times_power(inverse, inverse, whole - 1) - ratio
+
+
+@register_jitable(forceinline=True)
+def force_factor(inverse: Any, excess: Any) -> Any:
+    """g of `species.Coefficients`; 0 where the inverse is."""
+    square = inverse * inverse
+    return excess * (square * square)
+
+
+@register_jitable(forceinline=True)
+def shifted_energy(inverse: Any, excess: Any, depth: Any, pull: Any, shift: Any) -> Any:
+    """u / C of `species.Coefficients`."""
+    # It shares no cube with `excess`, whose rounding would then depend on whether the step is sampled.
+    return (depth * excess - pull) * inverse * (inverse * inverse) - shift

@@ -7,9 +7,11 @@ from typing import Any, Literal, NamedTuple
 from ..checks import check_range
 from ..cores import cores
 from . import defaults
-from .backend import Order, Setup, Thermostat
-from .checks import check_state
-from .start import MAX_PARTICLES, make_setup
+from .backend import RECENTRE_EVERY, Order, Setup, Thermostat
+from .checks import check_solute, check_state
+from .cpu import step_seconds
+from .species import Solute
+from .start import MAX_PARTICLES, STEP_LIMITS, make_setup
 from .walls import Slit, as_slit
 
 
@@ -74,6 +76,8 @@ class Request:
         replicas: Independent copies, which run on separate cores; by default one per core, up to 8.
         green_kubo: Also find D from the velocities, at a tenth more time.
         remelt: Follow a supercooled liquid: when it freezes, discard the last stretch, melt it and go on.
+        solute: A second species; `rho` then counts both.
+        split: Let the far attractions act only on the sampled steps, which is about twice as fast.
     """
 
     rho: float
@@ -94,6 +98,8 @@ class Request:
     seed: int = 0
     green_kubo: bool = False
     remelt: bool = False
+    solute: Solute | None = None
+    split: bool = True
 
 
 @dataclass(frozen=True)
@@ -113,6 +119,7 @@ class Plan:
 
 def _check(request: Request) -> None:
     check_state(rho=request.rho, T=request.T, lambda_r=request.lambda_r)
+    check_solute(request.solute)
     if request.replicas is not None:
         check_range("replicas", request.replicas, 1, 4096, whole=True)
     check_range("seed", request.seed, 0, 2**64, whole=True)
@@ -143,7 +150,21 @@ def settling_stages(setup: Setup, T: float) -> tuple[Stage, ...]:
     slow = max(8.0, 10 * fluctuation)
     if setup.slit:  # the walls draw fluid from right across the slit
         slow += 15 + 0.15 * setup.slit.H**2 * min(fluctuation, 1)
+    if setup.solute:  # solutes must find their spacing, and gather their shells of solvent
+        slow += 15 * math.sqrt(max(setup.solute.mass_ratio, 1))
     return Stage(thermal, "langevin", 0.1 * thermal), Stage(slow * thermal, "langevin", 1.5 * thermal)
+
+
+def expected_steps(plan: Plan) -> float:
+    """Roughly how many steps each replica will take, for choosing a device."""
+    setup, limits = plan.setup, [plan.steps or math.inf, plan.max_seconds / step_seconds(plan.setup)]
+    if plan.target_error:
+        # In a liquid, the fluxes need this long. A gas needs as many free flights.
+        duration = (
+            0.06 / plan.target_error**2 * max(0.3 * setup.volume / setup.n_particles, 1) / plan.replicas
+        )
+        limits.append(max(duration / math.sqrt(plan.request.T) / setup.dt, plan.request.min_steps or 0))
+    return min(limits) + sum(stage.duration for stage in plan.stages) / setup.dt
 
 
 def make_plan(request: Request) -> Plan:
@@ -155,19 +176,24 @@ def make_plan(request: Request) -> Plan:
     kind = _first(request.thermostat, preset and preset.production, "nose-hoover")
     given_cutoff = _first(request.cutoff, preset and preset.cutoff)
     size = _first(request.n_particles, preset and preset.n_particles)
-    dt = _first(request.dt, preset and preset.dt, defaults.time_step(T, lambda_r, thermostat=kind != "none"))
-    setup = make_setup(rho, T, lambda_r, size, given_cutoff, dt, slit)
-    cutoff, longest_step = setup.cutoff, defaults.time_step(T, lambda_r)
-    # Fluxes are sampled about once in a collision, positions a few times in a free flight.
-    sample_every = preset.sample_every if preset else max(1, round(8 * longest_step / setup.dt))
+    solute = request.solute
+    dt = _first(request.dt, preset and preset.dt, defaults.time_step(T, lambda_r, kind != "none", solute))
+    check_range("dt", dt, *STEP_LIMITS)
+    # Fluxes are sampled a little more than once in a collision, positions a few times in a free flight.
+    between_samples = defaults.STEPS_PER_SAMPLE * defaults.time_step(T, lambda_r, solute=solute)
+    sample_every = preset.sample_every if preset else max(1, round(between_samples / dt))
+    setup = make_setup(
+        rho, T, lambda_r, size, given_cutoff, dt, slit, solute, sample_every if request.split else 1
+    )
+    cutoff = setup.cutoff
     frame_every = sample_every * math.ceil(max(0.15, 0.03 / rho) / math.sqrt(T) / (sample_every * setup.dt))
     # A chunk is a twentieth of a second or so; the checks on it then cost little.
-    work = setup.n_particles * max(rho * cutoff**3, 3) / 12
+    work = max(setup.n_particles, 500) * max(rho * cutoff**3 / setup.far_every + 5 * rho, 3) / 9
     chunk_steps = frame_every * max(1, round(1.5e6 / work / frame_every))
     bath = Thermostat(kind, T, preset.tau if preset else 2 / math.sqrt(T))
     velocity_every = sample_every if request.green_kubo else 0
     # In a slit the fluid is left to slide, which shows the walls' friction; D is measured relative to it.
-    recentre_every = 0 if slit else 500
+    recentre_every = 0 if slit else RECENTRE_EVERY
     steps = _first(request.steps, preset and preset.steps)
     open_ended = steps is None and request.max_seconds is None and request.target_error is None
     replicas = _first(request.replicas, min(cores(), 8))
@@ -180,7 +206,7 @@ def make_plan(request: Request) -> Plan:
         setup,
         preset.stages if preset else settling_stages(setup, T),
         Order(chunk_steps, bath, sample_every, frame_every, velocity_every, recentre_every),
-        cutoff if given_cutoff or slit else defaults.FULL_CUTOFF,
+        cutoff if given_cutoff or slit or solute else defaults.FULL_CUTOFF,
         steps,
         _first(request.target_error, 0.005 if open_ended else None),
         _first(request.max_seconds, 600.0 if open_ended else math.inf),

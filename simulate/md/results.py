@@ -9,7 +9,7 @@ from .backend import Array, Setup
 class SimulationError(RuntimeError):
     """The run has no transport coefficient to give.
 
-    `reason` is "frozen", "never melted", "two-phase", "blew up" or "not diffusive".
+    `reason` is "frozen", "never melted", "two-phase", "blew up", "leaked" or "not diffusive".
     """
 
     def __init__(self, reason: str, message: str) -> None:
@@ -44,13 +44,19 @@ class Curve(NamedTuple):
 
 @dataclass(frozen=True)
 class Transport:
-    """Properties in reduced units. In a slit, D is along the walls, and what is bulk-only is None."""
+    """Properties in reduced units; what does not apply is None. In a slit, D is along the walls.
 
-    diffusion: Measured  # for an infinite system
+    `diffusion`, `diffusion_solute`, `viscosity` and `conductivity` are those of an infinite system and a
+    vanishing time step, and their errors include what those corrections may miss.
+    """
+
+    diffusion: Measured  # in a mixture, the solvent's
     diffusion_box: Measured  # as measured in the periodic box
     diffusion_green_kubo: Measured | None  # in the box too, from the velocities; needs green_kubo=True
+    diffusion_solute: Measured | None
+    diffusion_solute_box: Measured | None
     viscosity: Measured  # in a slit, for shear within the plane of the walls
-    conductivity: Measured | None
+    conductivity: Measured | None  # of one species in bulk
     wall_friction: Measured | None  # in a slit: force per wall area and sliding speed
     pressure: Measured  # in a slit, along the walls
     energy: Measured  # potential, per particle, not shifted
@@ -67,6 +73,12 @@ class Transport:
     device: str
     stopped_by: str  # "steps", "error" or "time"
     remelts: int
+    stability: str  # "stable", "metastable: " and how, or "unknown" in a slit or a mixture
+
+    @property
+    def metastable(self) -> bool:
+        """Whether a real sample in this state would, in time, boil, condense or freeze."""
+        return self.stability.startswith("metastable")
 
 
 class Progress(NamedTuple):

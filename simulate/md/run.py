@@ -6,12 +6,13 @@ from time import monotonic
 
 import numpy as np
 
-from .backend import KINETIC, POTENTIAL, Block, Order, Replica, Thermostat
+from .backend import KINETIC, POTENTIAL, Block, Order, Replica, Setup, Thermostat
 from .correlate import Correlator
 from .estimate import Estimates, Estimator
+from .phases import stability
 from .protocols import Plan, Stage, settling_stages
 from .results import Progress, SimulationError, Transport
-from .sampling import SERIES, Batches, Sampler, Tally, intervals
+from .sampling import NOTHING, SERIES, Batches, Sampler, Tally, intervals
 from .start import make_replica
 from .structure import Structure, check_one_phase
 
@@ -25,11 +26,15 @@ _PATIENCE = 300.0  # time allowed for that, at T = 1
 _SHORTEST_LIFE = 3  # chunks that a supercooled liquid must last, on average
 
 
-def check_sound(block: Block, dt: float) -> None:
-    """Raise if the integration failed."""
+def check_sound(block: Block, setup: Setup) -> None:
+    """Raise if the integration failed, or a wall did not hold."""
     if block.blew_up:
         raise SimulationError(
-            "blew up", f"the simulation blew up: the time step {dt:g} is too long for this state"
+            "blew up", f"the simulation blew up: the time step {setup.dt:g} is too long for this state"
+        )
+    if setup.slit and np.any(np.abs(block.frames[-1:, :, 2] / setup.slit.gap - 0.5) > 0.5):
+        raise SimulationError(
+            "leaked", "the fluid passed through a wall: its lattice is too open for this state"
         )
 
 
@@ -39,6 +44,7 @@ class Run:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         request, setup = plan.request, plan.setup
+        self._stability = stability(setup, request.T, plan.full_cutoff)
         seeds = np.random.SeedSequence(request.seed).spawn(plan.replicas)
         self.replicas: list[Replica] = [make_replica(setup, request.T, seed, request.start) for seed in seeds]
         self.progress = Progress(0.0, "equilibrating", 0)
@@ -59,9 +65,12 @@ class Run:
     def _hold(self, stage: Stage) -> Generator[Orders, list[Block], list[Block]]:
         """Run a stage chunk by chunk; return the last blocks, each with one frame of the final positions."""
         plan = self.plan
-        left = total = math.ceil(stage.duration / plan.setup.dt)
+        # Whole cycles of the far force, so that production samples on the steps that have it.
+        cycle = plan.setup.far_every
+        left = total = cycle * math.ceil(stage.duration / (cycle * plan.setup.dt))
+        longest = plan.chunk.steps if stage.hot[0] == stage.hot[1] else math.ceil(total / 20)
         while left:
-            steps = min(left, plan.chunk.steps if stage.hot[0] == stage.hot[1] else math.ceil(total / 20))
+            steps = min(left, longest)
             left -= steps
             hot = stage.hot[1] + (stage.hot[0] - stage.hot[1]) * left / total
             blocks = yield Order(
@@ -113,8 +122,9 @@ class Run:
             energies += [block.samples[:, KINETIC] + block.samples[:, POTENTIAL] for block in blocks]
         mean = np.mean(energies)
         above = {index: last[-1] > mean for index, last in enumerate(energies[-plan.replicas :])}
+        look = Order(plan.setup.far_every, bath, plan.setup.far_every)
         while above:
-            blocks = yield [Order(1, bath, 1) if index in above else None for index in range(plan.replicas)]
+            blocks = yield [look if index in above else None for index in range(plan.replicas)]
             for index, block in zip(list(above), blocks, strict=True):
                 if (block.samples[0, KINETIC] + block.samples[0, POTENTIAL] > mean) != above[index]:
                     del above[index]
@@ -147,8 +157,10 @@ class Run:
     def _check_phase(self, margin: float) -> None:
         tallies = self._tallies()
         if tallies:
-            mean = sum(tally.means[3] for tally in tallies) / sum(tally.duration for tally in tallies)
-            check_one_phase(self.plan.setup, mean / margin)
+            means = sum(tallies, NOTHING).means
+            check_one_phase(
+                self.plan.setup, means.density_fluctuation / margin, means.solute_fluctuation / margin
+            )
 
     def _error_progress(self) -> float:
         """How far the run is towards its target error. It looks rarely, since each look can stop by luck."""
@@ -156,15 +168,19 @@ class Run:
         if too_soon or not self.plan.target_error:
             return 0.0
         try:
-            values = self._estimator(self._tallies()).values
+            estimates = self._estimator(self._tallies())
         except SimulationError:
             self._next_look = math.ceil(1.15 * self._chunks)
             return 0.0
-        ratios = {"diffusion": 1} | (
-            {} if self.plan.setup.slit else dict.fromkeys(("viscosity", "conductivity"), FLUX_ERROR_RATIO)
-        )
-        worst = max(values[name].stderr / values[name].value / ratio for name, ratio in ratios.items())
-        share = (self.plan.target_error / worst) ** 2 if worst > 0 else 0.0
+        fluxes = () if self.plan.setup.slit else ("viscosity", "conductivity")
+        ratios = {"diffusion": 1, "diffusion_solute": 1} | dict.fromkeys(fluxes, FLUX_ERROR_RATIO)
+        target, worst = self.plan.target_error, 0.0
+        for name in ratios.keys() & estimates.values.keys():
+            (value, stderr), noise = estimates.values[name], estimates.noise[name]
+            # No length of run removes the systematic part, so it may take up only half of the target.
+            error = min(stderr / abs(value), math.hypot(noise, ratios[name] * target / 2))
+            worst = max(worst, error / ratios[name])
+        share = (target / worst) ** 2 if worst > 0 else 0.0
         self._next_look = math.ceil(self._chunks * min(max(1.1 / max(share, 0.1), 1.15), 2))
         return share
 
@@ -189,7 +205,7 @@ class Run:
             blocks = yield order
             steps, self._chunks = steps + order.steps, self._chunks + 1
             self._report(0, "sampling", steps)
-            if any([self._structure.is_crystal(block.frames) for block in blocks]):  # noqa: C419 (all must be seen)
+            if sum(self._structure.is_crystal(block.frames) for block in blocks):  # all must be seen
                 samplers = []
                 yield from self._remelt()
             else:
@@ -220,7 +236,7 @@ class Run:
                 else error
             ) from None
         return Transport(
-            **(dict.fromkeys(SERIES) | estimates.values),  # type: ignore[arg-type]
+            **(dict.fromkeys((*SERIES, "diffusion_solute_box")) | estimates.values),  # type: ignore[arg-type]
             msd=estimates.msd,
             running=estimates.running,
             pair_correlation=self._structure.pair_correlation(),
@@ -232,4 +248,5 @@ class Run:
             device=device,
             stopped_by=self._stopped_by,
             remelts=self._remelts,
+            stability=self._stability,
         )

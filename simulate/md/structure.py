@@ -49,23 +49,37 @@ def _bond_order(bonds: Array, lowest: int) -> float:
     return math.sqrt(squares)
 
 
-def density_fluctuation(setup: Setup, frames: Array) -> float:
-    """The structure factor S(k) at the box's longest waves (along the walls, in a slit)."""
-    axes = 2 if setup.slit else 3
+def density_fluctuations(setup: Setup, frames: Array) -> tuple[float, float, float]:
+    """S(k) at the longest waves (along the walls, in a slit), at half their length, and of the solutes.
+
+    In a mixture the first two weigh each particle by its volume, so that a large solute is no void.
+    """
+    axes, volumes = 2 if setup.slit else 3, setup.sizes**3
     phase = (frames[..., :axes] / setup.box[:axes] % 1 * (2 * np.pi)).astype(np.float32)
-    return float(np.mean(np.cos(phase).sum(axis=1) ** 2 + np.sin(phase).sum(axis=1) ** 2) / setup.n_particles)
+    waves = np.cos(phase) + 1j * np.sin(phase)
+    longest, shorter = (
+        np.mean(np.abs(volumes @ w) ** 2) / np.sum(volumes**2) for w in (waves, waves * waves)
+    )
+    solutes = np.mean(np.abs(waves[:, : setup.n_solutes].sum(axis=1)) ** 2) / max(setup.n_solutes, 1)
+    return float(longest), float(shorter), float(solutes)
 
 
-def check_one_phase(setup: Setup, fluctuation: float) -> None:
-    """Raise if the mean S(k) is beyond what one phase of this density reaches, even at its critical point."""
-    rho = setup.n_particles / setup.volume
+def check_one_phase(setup: Setup, fluctuation: float, solute_fluctuation: float) -> None:
+    """Raise if a mean S(k) is beyond what one phase of this density reaches, even at its critical point."""
+    rho = np.sum(setup.sizes**3) / setup.volume
     critical = 0.17 * rho ** (2 / 3) * max(setup.box[:2]) ** 2 / 0.3 ** (2 / 3) / 2
     limit = 0.8 + 2 * math.exp(-((rho / 0.1) ** 2)) + critical * math.exp(-(((rho - 0.28) / 0.22) ** 2))
-    if fluctuation > limit:
-        raise SimulationError(
-            "two-phase",
-            f"the box split into two phases: its S(k) is {fluctuation:.3g}, beyond the limit of {limit:.3g}",
-        )
+    # Solutes that have all gathered reach about a third of their number.
+    solute_limit = limit + 1.5 + 0.08 * setup.n_solutes * (1 - setup.n_solutes / setup.n_particles) ** 2
+    for whose, value, most in (
+        ("its", fluctuation, limit),
+        ("the solutes'", solute_fluctuation, solute_limit),
+    ):
+        if value > most:
+            raise SimulationError(
+                "two-phase",
+                f"the box split into two phases: {whose} S(k) is {value:.3g}, beyond the limit of {most:.3g}",
+            )
 
 
 class Structure:

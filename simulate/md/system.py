@@ -8,14 +8,28 @@ import numpy as np
 
 from ..checks import check_range
 from . import defaults, potential
-from .backend import COLUMNS, HEAT, KINETIC, PAIRS, POTENTIAL, STRESS, Array, Order, Setup, Thermostat
-from .checks import check_state
+from .backend import (
+    COLUMNS,
+    HEAT,
+    KINETIC,
+    PAIRS,
+    POTENTIAL,
+    RECENTRE_EVERY,
+    STRESS,
+    Array,
+    Order,
+    Setup,
+    Thermostat,
+)
+from .checks import check_solute, check_state
 from .devices import open_backend
 from .run import check_sound
+from .species import Solute
 from .start import make_replica, make_setup
 from .walls import Slit, as_slit
 
 MAX_SAMPLES = 10_000_000
+_TYPICAL_STEPS = 100_000  # of a system in all, for choosing its device
 _WORK_PER_CALL = 2e7  # particle-steps between chances to interrupt
 
 
@@ -52,8 +66,10 @@ class System:
     """A periodic cube, or a slit, of Mie (lambda_r, 6) particles in reduced units.
 
     `start` is "random", "lattice" or an array of positions; `velocities` are drawn at T unless given. `slit`
-    is a `Slit` or its width. The size, cutoff and time step default to values that suit the state. For
-    transport coefficients use `transport`, which does not keep its samples.
+    is a `Slit` or its width. A `solute` makes the first particles a second species. The size, cutoff and time
+    step default to values that suit the state. With a long cutoff, the far attractions act on every fifth
+    step, unless `split` is False. For transport coefficients use `transport`, which does not keep its
+    samples.
     """
 
     def __init__(
@@ -70,17 +86,22 @@ class System:
         slit: Slit | float | None = None,
         start: Any = "random",
         velocities: Any = None,
+        solute: Solute | None = None,
+        split: bool = True,
     ) -> None:
         check_state(rho=rho, T=T, lambda_r=lambda_r)
+        check_solute(solute)
         check_range("seed", seed, 0, 2**64, whole=True)
         if n_particles is None and not isinstance(start, str):
             n_particles = len(start)
         if dt is None:
-            dt = defaults.time_step(T, lambda_r, thermostat=False)
-        self.setup = make_setup(rho, T, lambda_r, n_particles, cutoff, dt, as_slit(slit))
+            dt = defaults.time_step(T, lambda_r, thermostat=False, solute=solute)
+        self.setup = make_setup(
+            rho, T, lambda_r, n_particles, cutoff, dt, as_slit(slit), solute, 5 if split else 1
+        )
         self.T, self.steps = T, 0
         self._replica = make_replica(self.setup, T, np.random.SeedSequence(seed), start, velocities)
-        self._backend = open_backend([self._replica], device)
+        self._backend = open_backend([self._replica], [_TYPICAL_STEPS], device)
         self.device = self._backend.device
 
     @property
@@ -122,11 +143,17 @@ class System:
                 raise ValueError(f"at most {MAX_SAMPLES:,} samples are kept: take fewer, or use transport")
         every, first, rows = int(sample_every or 0), self.steps, [np.empty((0, COLUMNS))]
         leg = math.ceil(_WORK_PER_CALL / self.setup.n_particles / (every or 1)) * (every or 1)
+        recentre_every = 0 if self.setup.slit else RECENTRE_EVERY  # walls trade momentum with the fluid
         for done in range(0, steps, leg):
-            order = Order(int(min(leg, steps - done)), Thermostat(thermostat, self.T, tau), every)
+            order = Order(
+                int(min(leg, steps - done)),
+                Thermostat(thermostat, self.T, tau),
+                every,
+                recentre_every=recentre_every,
+            )
             (block,) = self._backend.advance([order])
             assert block
-            check_sound(block, self.setup.dt)
+            check_sound(block, self.setup)
             self.steps += order.steps
             rows.append(block.samples)
         table = np.concatenate(rows)
@@ -154,4 +181,4 @@ class System:
         self._replica = self._replica._replace(
             positions=now.positions, velocities=scale * now.velocities, seed=seed
         )
-        self._backend = open_backend([self._replica], self.device)
+        self._backend = self._backend.restarted([self._replica])

@@ -88,13 +88,14 @@ def gpu(request):
         return "gpu"
     patch = request.getfixturevalue("host_memory")
     from simulate.md import potential
-    from simulate.md.cuda import batch, hardware, replicas
+    from simulate.md.cuda import batch, hardware, probe, replicas
 
     stand_ins = {"barrier": no_barrier, "atomic_add": plain_add, "exchange": no_exchange}
-    for name, value in (stand_ins | {"WARP": 1, "powers": potential.powers}).items():
+    for name, value in (stand_ins | {"WARP": 1, "excess": potential.excess}).items():
         patch.setattr(hardware, name, value)
     patch.setattr(batch.Batch, "_launch", one_thread_kernel())
     patch.setattr(back_end, "why_unusable", lambda: None)
-    patch.setattr(replicas, "multiprocessors", lambda: 132)
+    for module in (probe, replicas):
+        patch.setattr(module, "multiprocessors", lambda: 132)
     patch.setattr(replicas, "device_name", lambda: "cuda:compiled for the CPU")
     return "compiled"

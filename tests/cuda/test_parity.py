@@ -45,7 +45,7 @@ def test_a_batch_of_unlike_states_follows_the_cpu_through_a_rebuild(in_blocks, m
         small(T=3),
         # Long enough that a particle scans only some of the cells, across the periodic boundary.
         shaken_lattice((SIDE + 6, SIDE, 2), cutoff=CUTOFF, lambda_r=15.58, in_slit=True, dt=0.005, seed=1),
-        small(lambda_r=9, spacing=1.3, seed=2),
+        small(lambda_r=9, spacing=1.3, solute=md.Solute(0.3, 0.7, 2, 0.5), far_every=2, dt=0.002, seed=2),
     ]
     orders = [Order(STEPS, COOLING, 2, 4, 2, recentre_every=3), Order(STEPS, Thermostat(), 1, 2, 0), None]
     ours, theirs = Batch(replicas, in_blocks), CpuBackend(replicas)
@@ -113,10 +113,16 @@ def test_a_gpu_that_disagrees_is_refused(monkeypatch):
     reach=st.floats(0.4, 1),
     in_slit=st.booleans(),
     in_blocks=st.booleans(),
+    far_every=st.sampled_from([1, 5]),
+    solute=st.sampled_from([None, md.Solute(0.4, 0.6, 3, 0.1), md.Solute(0.1, 1.15, 0.3, 9, repulsive=True)]),
 )
-def test_forces_and_fluxes_match_plain_sums(sides, spacing, lambda_r, reach, in_slit, in_blocks):
+def test_forces_and_fluxes_match_plain_sums(
+    sides, spacing, reach, solute, in_blocks, in_slit, lambda_r, far_every
+):
     cutoff = reach * min(sides) * spacing / 2
-    replica = shaken_lattice(sides, spacing=spacing, lambda_r=lambda_r, cutoff=cutoff, in_slit=in_slit)
+    options = {"lambda_r": lambda_r, "in_slit": in_slit, "far_every": far_every}
+    solute = None if in_slit or cutoff < 1.5 else solute
+    replica = shaken_lattice(sides, spacing=spacing, cutoff=cutoff, solute=solute, **options)
     # Unwrapped positions lie in any image of the box.
     images = np.random.default_rng(0).integers(-3, 4, replica.positions.shape) * [1, 1, not in_slit]
     replica.positions[:] += images * replica.setup.box
@@ -138,10 +144,10 @@ def test_one_large_system_beside_small_ones():
 
 @too_large_to_simulate
 @both_kernels
-def test_runs_repeat_bit_for_bit_and_conserve_energy(in_blocks):
+def test_runs_repeat_bit_for_bit_wherever_launches_end_and_conserve_energy(in_blocks):
     def history(look):
-        engine = Batch([shaken_lattice((7, 7, 7), dt=0.002, cutoff=3.5)], in_blocks)
-        engine.steps_per_launch[:] = 150
+        engine = Batch([shaken_lattice((7, 7, 7), dt=0.002, cutoff=3.5, far_every=3)], in_blocks)
+        engine.modelled_steps[:] = 7 if look else 150
         engine.advance([Order(100, Thermostat("langevin", 1.5, 0.1))])
         if look:
             engine.snapshot(0)
@@ -162,6 +168,75 @@ def test_langevin_gives_a_maxwell_distribution():
     assert np.mean(v**4) / np.mean(v**2) ** 2 == pytest.approx(3, rel=0.03)
     for one, other in ((v[..., 0], v[..., 1]), (v[:, :-1, 2], v[:, 1:, 0]), (v[:-1], v[1:])):
         assert abs(np.mean(one * other) / 2) < 0.04
+
+
+def test_a_system_is_stepped_by_hand_on_the_gpu():
+    start = small().positions
+    options = {"rho": 1.1**-3, "T": 1.5, "cutoff": CUTOFF, "dt": 0.003, "start": start}
+    ours, theirs = (md.System(**options, device=device) for device in ("cuda", "cpu"))
+    for system in (ours, theirs):
+        system.equilibrate(30, "nose-hoover")
+        system.run(2)
+    assert ours.device.startswith("cuda:")
+    np.testing.assert_allclose(ours.velocities, theirs.velocities, atol=1e-3)
+    np.testing.assert_allclose(ours.forces, theirs.forces, atol=0.03)
+    np.testing.assert_allclose(ours.sample().pressure_tensor, theirs.sample().pressure_tensor, atol=1e-3)
+
+
+@too_large_to_simulate
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"slit": md.Slit(4, bond=0.6, epsilon_wall=1)}, {"solute": md.Solute(0.4, 0.9, 1.5, 3)}],
+    ids=["bulk", "slit", "mixture"],
+)
+def test_transport_runs_on_the_gpu(options):
+    options = options | {"n_particles": 130, "cutoff": 3, "steps": 24_000, "replicas": 2}
+    ours, theirs = (md.transport(0.55, 2.5, device=device, **options) for device in ("cuda", "cpu"))
+    assert ours.device.startswith("cuda:") and ours.setup.far_every > 1
+    for name in ("diffusion", "diffusion_solute", "viscosity", "conductivity", "pressure"):
+        if one := getattr(ours, name):
+            assert abs(one.value - getattr(theirs, name).value) < 4 * np.hypot(
+                one.stderr, getattr(theirs, name).stderr
+            )
+
+
+@too_large_to_simulate
+def test_the_start_up_check_sees_wrong_noise(monkeypatch):
+    assign = batch._assign
+
+    def too_hot(system, order, dt):
+        assign(system, order, dt)
+        system["T"] *= 1.01 if system["langevin_every"] else 1
+
+    monkeypatch.setattr(batch, "_assign", too_hot)
+    with pytest.raises(RuntimeError, match=r"\(noise by"):
+        parity.check.__wrapped__(True, 0, False)
+
+
+@too_large_to_simulate
+def test_the_start_up_check_makes_a_list_grow(monkeypatch):
+    allocate, batches = Batch._allocate_partners, []
+    monkeypatch.setattr(Batch, "_allocate_partners", lambda self: batches.append(self) or allocate(self))
+    parity.check.__wrapped__(True, 0, True)
+    assert batches.count(batches[0]) > 1
+
+
+@too_large_to_simulate
+def test_launches_shrink_on_a_gpu_that_is_slower_than_modelled(monkeypatch):
+    engine, clock, lengths = Batch([small()], True), [0.0], []
+    launch = Batch._launch
+
+    def slow_launch(self):
+        lengths.append(0.02 * int(self.systems["stop"][0] - self.systems["done"][0]))
+        clock[0] += lengths[-1]
+        launch(self)
+
+    engine.modelled_steps[:] = 100  # ten times what fits
+    monkeypatch.setattr(Batch, "_launch", slow_launch)
+    monkeypatch.setattr(batch, "perf_counter", lambda: clock[0])
+    engine.advance([Order(100)])
+    assert max(lengths) <= 1.11 * tuning.LAUNCH_SECONDS
+    assert np.median(lengths) == pytest.approx(tuning.LAUNCH_SECONDS, rel=0.11)
 
 
 @pytest.mark.slow

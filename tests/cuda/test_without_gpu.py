@@ -19,6 +19,64 @@ def test_cuda_without_a_gpu_is_an_error(monkeypatch):
         md.transport(0.8, 1.5, device="cuda")
 
 
+@pytest.mark.parametrize(
+    ("capability", "driver", "message"),
+    [
+        ((7, 0), 13, "compute capability 7.0"),
+        ((6, 1), 13, "capability 6.1"),
+        ((9, 0), 11, "update the driver"),
+        ((8, 6), 99, None),
+    ],
+)
+def test_a_gpu_that_the_toolkit_cannot_serve_is_unusable(monkeypatch, capability, driver, message):
+    pytest.importorskip("numba_cuda")
+    from numba import cuda
+
+    monkeypatch.setattr(cuda, "is_available", lambda: True)
+    monkeypatch.setattr(cuda, "get_current_device", lambda: SimpleNamespace(compute_capability=capability))
+    monkeypatch.setattr("numba.cuda.cudadrv.driver.get_version", lambda: (driver, 0))
+    assert message in back_end.why_unusable() if message else back_end.why_unusable() is None
+
+
+class Chosen(BaseException):
+    """Ends a run once its device is known."""
+
+
+@pytest.mark.parametrize(
+    ("requests", "device"),
+    [
+        ([md.Request(0.8, 1.5)], "cpu"),
+        ([md.Request(0.8, 1.5, max_seconds=10)], "cpu"),
+        ([md.Request(0.8, 1.5, protocol="chaparro")], "cuda"),
+        ([md.Request(0.1, 2, n_particles=64, steps=10**7, replicas=200)], "cuda"),
+    ],
+)
+def test_auto_takes_the_device_that_should_finish_first(monkeypatch, requests, device):
+    pytest.importorskip("numba_cuda")
+
+    def choose(name):
+        def opened(*_):
+            raise Chosen(name)
+
+        return opened
+
+    monkeypatch.delitem(sys.modules, "simulate.md.cuda.kernels", raising=False)
+    monkeypatch.setattr("simulate.md.devices.cores", lambda: 8)
+    monkeypatch.setattr("simulate.md.devices.CpuBackend", choose("cpu"))
+    monkeypatch.setattr("simulate.md.cuda.probe.multiprocessors", lambda: 132)
+    monkeypatch.setattr(back_end, "CudaBackend", choose("cuda"))
+    monkeypatch.setattr(back_end, "why_unusable", lambda: None)
+    with pytest.raises(Chosen, match=device):
+        md.transport_many(requests)
+
+
+def test_auto_goes_on_with_the_cpu_when_the_gpu_fails(monkeypatch):
+    monkeypatch.setattr("simulate.md.devices._gpu_is_faster", lambda *_: True)
+    monkeypatch.setattr(back_end, "CudaBackend", lambda replicas: 1 / 0)
+    with pytest.warns(RuntimeWarning, match="the GPU failed.*division by zero"):
+        assert md.System(0.8, 1.5).device == "cpu"
+
+
 def test_parity_in_the_simulator():
     pytest.importorskip("numba_cuda")
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "test_parity.py"]
@@ -27,7 +85,7 @@ def test_parity_in_the_simulator():
         command, cwd=Path(__file__).parent, env=environment, capture_output=True, text=True, timeout=600
     )
     assert done.returncode == 0, done.stdout + done.stderr
-    assert re.search(r"\b6 passed", done.stdout)
+    assert re.search(r"\b7 passed", done.stdout)
 
 
 def compile_for_hopper(name, patch):
@@ -62,8 +120,8 @@ def test_kernels_compile_for_sm_90_with_float32_pair_loops(host_memory, monkeypa
     ptx = kernel.library.get_asm_str()
     assert ".target sm_90" in ptx and ".f64" in ptx  # The integrator is float64.
     loops = pair_loops(ptx)
-    assert len(loops) == 4  # 12-6 or any exponent, sampled or not
-    assert sum("ex2.approx" in loop for loop in loops) == 2
+    assert len(loops) == 6  # 12-6, any exponent or a mixture; the near forces or a sweep
+    assert sum("ex2.approx" in loop for loop in loops) == 4
     for loop in loops:
         assert not re.search(r"\.f64|%fd|call|\.local|bra", loop)
         assert len(re.findall(rf"ld\.{space}\.[usb]32", loop)) >= 12  # three coordinates of four partners

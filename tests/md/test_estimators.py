@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.signal import lfilter
 
-from simulate import md
-from simulate.md.backend import COLUMNS, HEAT, STRESS, TEMPERATURE, Block, Order, Setup
+from simulate.md.backend import COLUMNS, HEAT, KINETIC, STRESS, TEMPERATURE, Block, Order, Setup
 from simulate.md.correlate import LAGS, Correlator
 from simulate.md.estimate import Estimator
-from simulate.md.finite_size import cube_correction, slit_correction
+from simulate.md.finite_size import Thermodynamics, cube_correction, tail_corrections
 from simulate.md.sampling import NOTHING, Batches, Sampler, Tally, intervals
+from simulate.md.slit_flow import missing_waves, modes, slip_length
 
 
 @given(st.lists(st.integers(0, 150), min_size=1, max_size=5))
@@ -29,14 +29,15 @@ def test_the_correlator_equals_the_direct_sum_however_the_series_is_cut(pieces):
 def test_batches_stay_few_and_lose_nothing():
     batches = Batches()
     for _ in range(5000):
-        batches.add(Tally(NOTHING.squares, NOTHING.means, 1.0))
+        batches.add(Tally(NOTHING.squares, NOTHING.totals, 1.0))
     assert 32 <= len(batches.tallies) <= 64
     assert sum(tally.duration for tally in batches.tallies) == 5000
 
 
-def test_error_bars_cover_the_exact_values_of_a_model_gas():
+def test_error_bars_cover_the_exact_values_of_a_model_gas(monkeypatch):
     """Every flux decays exponentially with the time constant that it has in a dilute gas."""
-    setup, order = Setup(10**6, (10.0, 10.0, 10.0), 12.0, 2.5, 0.1), Order(400, sample_every=1, frame_every=1)
+    monkeypatch.setattr("simulate.md.sampling.density_fluctuations", lambda *_: (1, 1, 0))
+    setup, order = Setup(10**4, (10.0, 10.0, 10.0), 12.0, 2.5, 0.1), Order(400, sample_every=1, frame_every=1)
     estimator = Estimator(setup, intervals(setup, order), 2.5)
     exact = {"diffusion_box": 1.0, "viscosity": 0.85e3, "conductivity": 1.25}
     scores = []
@@ -50,7 +51,7 @@ def test_error_bars_cover_the_exact_values_of_a_model_gas():
             ]
 
         samples = np.zeros((12_000, COLUMNS))
-        samples[:, TEMPERATURE] = 1
+        samples[:, TEMPERATURE], samples[:, KINETIC] = 1, setup.freedoms / 2
         samples[:, STRESS:HEAT] = flux(0.85, 6) * 1e3 * np.sqrt([2, 2, 2, 1, 1, 1])
         samples[:, HEAT:] = flux(1.25, 3) * np.sqrt(1e3)
         frames = 0.1 * flux(1.0, 30).cumsum(axis=0).reshape(-1, 10, 3)
@@ -70,16 +71,64 @@ def test_in_a_liquid_the_cube_correction_is_yeh_and_hummers():
     assert cube_correction(0.85, 0.7, 4096, 0.03, 3.3) == pytest.approx(yeh_hummer, rel=0.01)
 
 
-def _slit(side, H):
-    return Setup(round(side * side * H), (side, side, 2.0 * H), 12.0, 2.5, 0.005, md.Slit(H))
+def _fluid(fluctuation, length):
+    return Thermodynamics(0.3, 1.3, 2.0, 1.9, fluctuation, length)
 
 
-def test_a_wide_slit_box_lacks_the_logarithm_of_a_membrane():
-    small, large = (slit_correction(_slit(side, 4), 1.0, 0.0, 2.0, 1e-7, 1e5) for side in (30.0, 60.0))
-    assert small - large == pytest.approx(np.log(2) / (4 * np.pi * 2.0 * 4), rel=0.01)
+def test_a_box_far_below_the_correlation_length_lacks_kawasakis_enhancement():
+    # The conductivity is so low that momentum alone carries the waves away, and the sound is heavily damped.
+    fluid, viscosity = _fluid(1e6, 1000.0), 0.4
+    _, lacking = tail_corrections(fluid, 1.0, viscosity, 1e-3)
+    heat_capacity = fluid.thermal_pressure**2 * fluid.fluctuation
+    kawasaki = fluid.rho * heat_capacity * fluid.T / (6 * np.pi * viscosity * fluid.correlation_length)
+    assert lacking == pytest.approx(kawasaki, rel=0.02)
 
 
-def test_a_tall_slit_box_has_the_excess_of_its_sliding_layers():
-    # The layers' shear waves alone give T H / (6 viscosity L**2).
-    low, high = (slit_correction(_slit(10.0, H), 1.0, 0.0, 2.0, 1e-3, 1e7) for H in (200, 400))
-    assert low - high == pytest.approx(200 / (6 * 2.0 * 100), rel=0.02)
+def test_far_above_the_correlation_length_the_tails_fall_as_one_over_the_side():
+    small, large = (np.array(tail_corrections(_fluid(2.0, 0.5), side, 0.4, 1.5)) for side in (50.0, 100.0))
+    np.testing.assert_allclose(small / large, 2, rtol=1e-3)
+
+
+@given(st.floats(2, 60), st.floats(-2, 6))
+def test_a_slits_modes_give_the_flow_rate_of_poiseuille_flow_with_slip(H, log_slip):
+    q2, uniform, _ = modes(H, 10**log_slip, 400)
+    assert np.sum(uniform / q2) == pytest.approx(H**2 / 12 + 10**log_slip * H / 2, rel=1e-5)
+
+
+def test_a_wide_box_between_slippery_walls_lacks_the_logarithm_of_a_membrane():
+    small, large = (sum(missing_waves(side, side, 4, 1e6, 1e5)[:2]) for side in (30.0, 60.0))
+    assert small - large == pytest.approx(np.log(2) / (4 * np.pi), rel=0.01)
+
+
+def test_a_wide_box_between_sticky_walls_lacks_almost_nothing():
+    assert abs(sum(missing_waves(60.0, 60.0, 4, 0.01, 1e5)[:2])) < 3e-4
+
+
+@pytest.mark.parametrize(("slip", "share"), [(1e6, 1 / 6), (0.01, 1 / 6 - 1 / 12)])
+def test_a_tall_slit_box_has_the_excess_of_its_sliding_layers(slip, share):
+    # Without slip the layers have a sixth too, of which the centre of mass is half.
+    low, high = (sum(missing_waves(10.0, 10.0, H, slip, 1e9)[:2]) / H for H in (200, 400))
+    assert low - high == pytest.approx(200 * share / 100, rel=0.02)
+
+
+@pytest.mark.parametrize(("H", "slip"), [(6, 1500), (30, 40), (10, 2), (3, 0.1)])
+def test_the_slip_length_is_found_from_a_diffusing_velocity_field(H, slip):
+    # Momentum hops between thin layers, and leaks at the walls.
+    layers, spreading, frame = 150, 3.0, 0.15
+    thickness = H / layers
+    rates = 2 * np.eye(layers) - np.eye(layers, k=1) - np.eye(layers, k=-1)
+    rates[0, 0] = rates[-1, -1] = 1 + thickness / (slip + thickness / 2)
+    decays, shapes = np.linalg.eigh(rates * spreading / thickness**2)
+    within = (np.arange(200) + 0.5) / 200
+
+    def correlation(lag):
+        times = frame * np.abs(lag + within[:, None] - within)
+        return (
+            np.exp(-np.multiply.outer(times, decays[:40])).mean(axis=(0, 1))
+            @ shapes.sum(axis=0)[:40] ** 2
+            / layers
+        )
+
+    lags = np.array([4, 8, 16])
+    forgotten = correlation(0) - np.array([correlation(lag) for lag in lags])
+    assert slip_length(H, spreading, frame, lags, forgotten) == pytest.approx(slip, rel=0.05)

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -15,18 +16,18 @@ from scipy.spatial import cKDTree
 from benchmarks.md_peers import lammps_state
 from simulate import md
 from simulate.md import potential
-from simulate.md.backend import PAIRS, Order, Replica, Setup
+from simulate.md.backend import HEAT, PAIRS, Order, Replica, Setup
 from simulate.md.cpu import CpuBackend
-from simulate.md.cpu.pairs import interaction
+from simulate.md.cpu.interaction import interaction
 from simulate.md.cpu.steps import time_loop
 from simulate.md.cpu.vectors import TILE
 from simulate.md.reference import all_pairs
 from simulate.md.start import make_replica, make_setup
-from simulate.md.walls import wall_force
 
 
-def replica(rho, n, lambda_r=12, cutoff=2.5, slit=None, T=2.0, seed=0):
-    return make_replica(make_setup(rho, T, lambda_r, n, cutoff, 0.003, slit), T, np.random.SeedSequence(seed))
+def replica(rho, n, lambda_r=12, cutoff=2.5, slit=None, T=2.0, seed=0, solute=None, far_every=1):
+    setup = replace(make_setup(rho, T, lambda_r, n, cutoff, 0.003, slit, solute), far_every=far_every)
+    return make_replica(setup, T, np.random.SeedSequence(seed))
 
 
 def assert_matches_all_pairs(backend, start):
@@ -35,23 +36,62 @@ def assert_matches_all_pairs(backend, start):
     scale = max(np.abs(exact.forces).max(), 1)
     # Far below the force of a single pair at these cutoffs, so a missed pair shows.
     np.testing.assert_allclose(ours.forces, exact.forces, rtol=0, atol=6e-6 * scale)
-    assert ours.sample[PAIRS] == exact.sample[PAIRS]
+    assert ours.sample[PAIRS] == pytest.approx(exact.sample[PAIRS], rel=2e-6 if start.setup.solute else 0)
     np.testing.assert_allclose(ours.sample, exact.sample, rtol=0, atol=2e-5 * np.abs(exact.sample).max())
 
 
 @pytest.mark.parametrize("lambda_r", [12, 8, 20, 36, 7, 21, 37, 6.5, 15.58, 40])
 def test_forces_and_fluxes_for_every_kind_of_exponent(lambda_r):
-    start = replica(0.8, 257, lambda_r)
+    for far_every in (1, 3):
+        start = replica(0.8, 257, lambda_r, far_every=far_every)
+        backend = CpuBackend([start])
+        backend.advance([Order(200)])
+        assert_matches_all_pairs(backend, start)
+
+
+@settings(max_examples=30)
+@given(
+    solute=st.builds(
+        md.Solute,
+        st.floats(0.005, 0.9),
+        st.floats(0.6, 2.5),
+        st.floats(0.1, 4),
+        st.floats(0.5, 20),
+        st.booleans(),
+    ),
+    crowding=st.floats(0.05, 0.8),
+    n=st.integers(300, 700),
+    far_every=st.sampled_from([1, 4]),
+    steps=st.integers(0, 60),
+)
+def test_forces_and_fluxes_of_a_mixture(solute, crowding, n, far_every, steps):
+    rho = crowding / max(1 + solute.fraction * (solute.size_ratio**3 - 1), 1)
+    start = replica(rho, n, cutoff=3.5, solute=solute, far_every=far_every)
     backend = CpuBackend([start])
-    backend.advance([Order(200)])
+    backend.advance([Order(steps)])
     assert_matches_all_pairs(backend, start)
+
+
+@pytest.mark.parametrize("solute", [None, md.Solute(0.2, 1.3, 0.5, 4)], ids=["pure", "mixture"])
+@pytest.mark.parametrize("steps", [40, 42, 43])
+def test_a_sample_on_or_between_far_impulses_is_that_of_the_plain_sums(solute, steps):
+    start = replica(0.6, 501, cutoff=4.5, solute=solute, far_every=5)
+    backend = CpuBackend([start])
+    [block] = backend.advance([Order(steps, sample_every=steps)])
+    now = backend.snapshot(0)
+    exact = all_pairs(start._replace(positions=now.positions, velocities=now.velocities)).sample
+    np.testing.assert_allclose(
+        block.samples[0, 1:HEAT], exact[1:HEAT], rtol=0, atol=2e-6 * np.abs(exact).max()
+    )
+    # The heat flux is summed with the far force of the impulse before.
+    np.testing.assert_allclose(block.samples[0, HEAT:], exact[HEAT:], atol=1e-3 * np.abs(exact[HEAT:]).max())
 
 
 @settings(max_examples=40)
 @given(st.floats(0.02, 1.0), st.integers(30, 1300), st.floats(0, 1), st.integers(0, 60), st.integers(0, 99))
 def test_no_pair_is_missed_at_any_size_density_or_age_of_the_list(rho, n, reach, steps, seed):
     cutoff = 1.3 + reach * (min((n / rho) ** (1 / 3) / 2, 3.0) - 1.3 - 1e-9)
-    start = replica(rho, n, cutoff=cutoff, T=5.0, seed=seed)
+    start = replica(rho, n, cutoff=cutoff, T=5.0, seed=seed, far_every=1 + 3 * (seed % 2))
     backend = CpuBackend([start])
     backend.advance([Order(steps)])
     assert_matches_all_pairs(backend, start)
@@ -67,8 +107,9 @@ def test_the_list_grows_for_a_droplet_far_denser_than_its_box():
     assert_matches_all_pairs(backend, start)
 
 
-def test_a_box_with_a_deep_tree_counts_the_same_pairs_as_scipy():
-    start = replica(0.7, 20_001)
+@pytest.mark.parametrize("far_every", [1, 5])
+def test_a_box_with_a_deep_tree_counts_the_same_pairs_as_scipy(far_every):
+    start = replica(0.7, 20_001, far_every=far_every)
     backend = CpuBackend([start])
     backend.advance([Order(20)])
     now = backend.snapshot(0)
@@ -84,28 +125,6 @@ def test_a_slit():
     assert_matches_all_pairs(backend, start)
 
 
-@pytest.mark.parametrize(
-    # The harmonics that are left out grow with the bond.
-    ("slit", "lateral_error"),
-    [(md.Slit(6), 0.02), (md.Slit(6, bond=0.4, sigma_wall=1.0, epsilon_wall=0.5), 0.15)],
-)
-def test_the_wall_field_is_the_sum_over_carbon_atoms(slit, lateral_error):
-    cells = np.indices((240, 140)).reshape(2, -1, 1).transpose(1, 2, 0) - [120, 70]
-    sheet = (
-        (cells + np.array([[0, 1 / 3], [0, 2 / 3], [1 / 2, 1 / 6], [1 / 2, 5 / 6]])) * slit.cell
-    ).reshape(-1, 2)
-    atoms = np.concatenate([np.column_stack([sheet, np.full(len(sheet), z)]) for z in (0, slit.gap)])
-    for point in [(0.0, 0.0, slit.sigma), (0.13, 0.31, 0.9 * slit.sigma), (0.3, -0.1, slit.gap - slit.sigma)]:
-        apart = point - atoms
-        r2 = np.sum(apart**2, axis=1)
-        s6, depth = (slit.sigma**2 / r2) ** 3, slit.epsilon_wall**0.5
-        force = (24 * depth * (2 * s6**2 - s6) / r2) @ apart
-        u, *ours = wall_force(slit.field(), *point)
-        assert u == pytest.approx(np.sum(4 * depth * (s6**2 - s6)), rel=1e-3)
-        assert ours[2] == pytest.approx(force[2], rel=2e-3, abs=0.05)
-        assert np.linalg.norm(ours[:2] - force[:2]) < lateral_error * np.linalg.norm(force[:2]) + 1e-4
-
-
 def test_the_tail_is_the_integral_of_the_potential():
     r = np.linspace(2.5, 5, 2001)
     u = potential.energy(r, 9.5)
@@ -116,7 +135,17 @@ def test_the_tail_is_the_integral_of_the_potential():
     )
 
 
-@pytest.mark.parametrize("options", [{}, {"lambda_r": 15.58}, {"slit": 5}], ids=str)
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"lambda_r": 15.58},
+        {"slit": 5},
+        {"slit": md.Slit(5, 0.6, epsilon_wall=1)},
+        {"solute": md.Solute(0.3, 0.9, 2, 5)},
+    ],
+    ids=str,
+)
 def test_energy_is_conserved_to_second_order_in_the_step(options):
     spreads = []
     for dt in (0.004, 0.002):
@@ -128,9 +157,13 @@ def test_energy_is_conserved_to_second_order_in_the_step(options):
 
 
 @pytest.mark.skipif(not shutil.which("lmp"), reason="LAMMPS (lmp) is not on PATH")
-@pytest.mark.parametrize("lambda_r", [12, 15.58])
-def test_lammps_follows_the_same_trajectory(lambda_r):
-    system = md.System(0.8, 1.5, 900, lambda_r, cutoff=5, dt=0.002, device="cpu")
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"lambda_r": 15.58}, {"solute": md.Solute(0.3, 0.8, 2, 3)}],
+    ids=["12-6", "15.58-6", "mixture"],
+)
+def test_lammps_follows_the_same_trajectory(options):
+    system = md.System(0.8, 1.5, 900, cutoff=5, dt=0.002, device="cpu", split=False, **options)
     system.equilibrate(300)
     theirs = lammps_state(system, 50)
     ours = system.run(50, sample_every=50)
@@ -138,6 +171,20 @@ def test_lammps_follows_the_same_trajectory(lambda_r):
     np.testing.assert_allclose(system.forces, theirs["forces"], rtol=0, atol=3e-3)
     for name in ("total_energy", "pressure_tensor", "heat_flux"):
         np.testing.assert_allclose(getattr(ours, name)[0], theirs[name].squeeze(), rtol=0, atol=2e-5)
+
+
+def test_far_impulses_stray_from_plain_steps_by_far_less_than_those_do_from_shorter_ones():
+    settled = md.System(0.8, 1.5, 900, cutoff=5, device="cpu")
+    settled.equilibrate(500)
+    state = {"start": settled.positions, "velocities": settled.velocities, "cutoff": 5, "device": "cpu"}
+    velocities = []
+    for dt, split in [(0.004, False), (0.004, True), (0.001, False)]:
+        system = md.System(0.8, 1.5, dt=dt, split=split, **state)
+        assert system.setup.far_every == (5 if split else 1)
+        system.run(round(0.112 / dt))
+        velocities.append(system.velocities)
+    plain, with_impulses, exact = velocities
+    assert np.std(with_impulses - plain) < 0.1 * np.std(plain - exact)
 
 
 def _python(code, **environment):

@@ -18,6 +18,19 @@ def test_thermostats_sample_the_canonical_ensemble(thermostat):
     assert stats.kstest(system.velocities.ravel() / np.sqrt(1.3), "norm").pvalue > 1e-3
 
 
+@pytest.mark.parametrize("thermostat", ["langevin", "nose-hoover"])
+def test_both_species_of_a_mixture_share_the_temperature_and_have_no_net_momentum(thermostat):
+    system = md.System(0.6, 2.0, 200, solute=md.Solute(0.4, 1.1, 1.2, 9), cutoff=3, seed=1, device="cpu")
+    system.equilibrate(3000)
+    squares = []
+    for _ in range(60):
+        system.run(203, thermostat=thermostat)
+        squares.append(system.velocities**2)
+    assert 9 * np.mean(squares, axis=(0, 2))[:80].mean() == pytest.approx(2, rel=0.04)
+    assert np.mean(squares, axis=(0, 2))[80:].mean() == pytest.approx(2, rel=0.04)
+    assert np.abs(system.setup.masses.T @ system.velocities).max() < 1e-2
+
+
 def test_after_equilibration_a_run_without_thermostat_stays_at_the_temperature():
     means = []
     for seed in range(4):
@@ -28,8 +41,9 @@ def test_after_equilibration_a_run_without_thermostat_stays_at_the_temperature()
     np.testing.assert_allclose(means, 2.0, rtol=0.02)
 
 
-def test_a_trajectory_depends_on_the_seed_but_not_on_how_it_is_cut_or_watched():
-    whole, pieces, other = (md.System(0.8, 1.5, 200, seed=seed, device="cpu") for seed in (1, 1, 2))
+@pytest.mark.parametrize("cutoff", [2.5, 3.1])
+def test_a_trajectory_depends_on_the_seed_but_not_on_how_it_is_cut_or_watched(cutoff):
+    whole, pieces, other = (md.System(0.8, 1.5, 200, cutoff=cutoff, seed=s, device="cpu") for s in (1, 1, 2))
     samples = whole.run(700, sample_every=7)
     pieces.run(123)
     pieces.sample()
@@ -75,6 +89,11 @@ GRID = 1.25 * np.indices((5, 5, 5)).reshape(3, -1).T
         ({"seed": -1}, "seed must be"),
         ({"slit": 0.5}, "H must be"),
         ({"slit": 5, "start": "lattice"}, "slit cannot start"),
+        ({"slit": 5, "solute": md.Solute(0.1)}, "slit holds one species"),
+        ({"solute": md.Solute(0.1), "start": "lattice"}, "mixture cannot start"),
+        ({"solute": md.Solute(0.5, size_ratio=3)}, "do not fit"),
+        ({"solute": md.Solute(0.01, size_ratio=3), "cutoff": 2.5}, "within the particles' cores"),
+        ({"solute": 0.1}, "solute must be an md.Solute"),
         ({"start": "melt"}, "start must be"),
         ({"device": "tpu"}, "device must be"),
         ({"n_particles": 125, "start": GRID[:100]}, r"shape \(125, 3\)"),

@@ -10,8 +10,9 @@ from fluxforms.cli.main import main
 from simulate import md
 from simulate.campaign.solver import SkipPoint
 from simulate.collision import collision_integrals
-from simulate.md import case
+from simulate.md import case, phases
 from simulate.md.protocols import make_plan
+from simulate.md.tracer import TRACER
 
 CPU = {"device": "cpu", "replicas": 2}
 
@@ -106,6 +107,10 @@ def test_a_slit():
         ("never melted", 1.0, 0.7, {"start": "lattice", "n_particles": 500}),
         ("two-phase", 0.3, 0.9, {"n_particles": 600, "cutoff": 3}),
         ("two-phase", 0.6, 0.7, {"n_particles": 600, "cutoff": 3}),
+        ("two-phase", 0.3, 1.2, {}),
+        ("two-phase", 0.03, 0.55, {"n_particles": 256, "cutoff": 3}),
+        ("two-phase", 0.7, 0.75, {"solute": md.Solute(0.5, energy_ratio=0.02), "cutoff": 3}),
+        ("leaked", 0.9, 9.0, {"slit": md.Slit(4, bond=0.7, epsilon_wall=0.001)}),
         ("two-phase", 0.05, 0.6, {"n_particles": 256, "cutoff": 3}),
         ("blew up", 0.8, 5.0, {"dt": 0.03}),
         ("not diffusive", 0.005, 2.0, {"steps": 2000}),
@@ -116,6 +121,74 @@ def test_a_state_without_transport_coefficients_says_why(reason, rho, T, options
     with pytest.raises(md.SimulationError) as caught:
         md.transport(rho, T, **({"steps": 200_000, "device": "cpu", "replicas": 1} | options))
     assert pickle.loads(pickle.dumps(caught.value)).reason == reason
+
+
+@pytest.mark.parametrize(
+    ("rho", "T", "lambda_r", "stability"),
+    [
+        # Chaparro and Müller's Lennard-Jones fluid coexists at 0.046 and 0.660 at T = 1.05, and freezes at
+        # 0.92.
+        (0.04, 1.05, 12, "stable"),
+        (0.06, 1.05, 12, "metastable: supersaturated vapour"),
+        (0.63, 1.05, 12, "metastable: superheated liquid"),
+        (0.68, 1.05, 12, "stable"),
+        (0.91, 1.05, 12, "stable"),
+        (0.95, 1.05, 12, "metastable: supercooled liquid"),
+        (0.3, 1.35, 12, "stable"),
+        (0.3, 0.9, 34, "stable"),
+        (0.83, 0.9, 7, "metastable: superheated liquid"),
+    ],
+)
+def test_states_are_placed_in_the_phase_diagram(rho, T, lambda_r, stability):
+    assert phases.stability(make_plan(md.Request(rho, T, lambda_r)).setup, T, 5) == stability
+
+
+def test_a_shorter_cutoff_lowers_the_critical_point_as_published():
+    # Cut and shifted at 2.5: Vrabec et al., Mol. Phys. 104, 1509 (2006).
+    assert phases.critical_point(12, 2.5)[1] == pytest.approx(1.078, rel=0.03)
+
+
+def test_a_metastable_result_says_so(liquid):
+    stretched = md.transport(0.66, 1.0, steps=30_000, **CPU)
+    assert (stretched.metastable, stretched.stability) == (True, "metastable: superheated liquid")
+    assert (liquid.metastable, liquid.stability) == (False, "stable")
+
+
+def test_a_solute_like_the_solvent_diffuses_as_it_does(liquid):
+    result = md.transport(0.8, 1.5, steps=40_000, solute=md.Solute(0.4), **CPU)
+    assert agrees(result.diffusion_solute, liquid.diffusion.value, slack=0.01)
+    assert agrees(result.diffusion, liquid.diffusion.value, slack=0.01)
+    assert agrees(result.viscosity, 1.92)
+    assert result.conductivity is liquid.diffusion_solute is None
+
+
+def test_a_dilute_mixture_follows_kinetic_theory():
+    solute, rho, T = md.Solute(0.4, size_ratio=1.3, energy_ratio=2.0, mass_ratio=3.0), 0.012, 4.0
+    result = md.transport(rho, T, solute=solute, target_error=0.015, **CPU)
+
+    def friction(sigma, epsilon, reduced_mass):
+        return (
+            16
+            / 3
+            * rho
+            * sigma**2
+            * collision_integrals(T / epsilon, 12).omega11
+            * np.sqrt(np.pi * reduced_mass / (2 * T))
+        )
+
+    unlike = friction(1.15, 2**0.5, 0.75)
+    assert agrees(result.diffusion, 1 / (0.6 * friction(1, 1, 0.5) + 0.4 * unlike), slack=0.02)
+    assert agrees(result.diffusion_solute, 1 / (0.4 * friction(1.3, 2, 1.5) + 0.6 * unlike), slack=0.02)
+
+
+def test_a_tracer_case_of_a_solute_that_differs_only_in_repelling_its_like():
+    inputs = TRACER.prepare(rho=0.7, T=2.5, size_ratio=1, energy_ratio=1, mass_ratio=1, effort=1)
+    assert TRACER.prepare(**inputs) == inputs
+    row = TRACER.run(inputs, 1, "cpu")
+    assert abs(row["ratio"] - 1) < 3.5 * row["ratio_stderr"] < 0.2
+    assert row["diffusion"] == pytest.approx(row["ratio"] * row["solvent_diffusion"], rel=1e-4)
+    assert row["concentrated_pressure"] == pytest.approx(row["solvent_pressure"], rel=0.03)
+    assert TRACER.run(inputs | {"rho": 0.3, "T": 1.0}, 1, "cpu") == {"status": "two-phase"}
 
 
 def test_states_in_a_batch_do_not_affect_each_other():
@@ -166,5 +239,10 @@ def test_the_command(capsys):
     assert len(printed["msd"]["x"]) == len(printed["msd"]["y"]) > 8
     assert main(words) == 0
     assert f"{printed['diffusion']['value']:.5g} ±" in capsys.readouterr().out
+    assert main([*words, "--solute-fraction", "0.3", "--mass-ratio", "2", "--json"]) == 0
+    mixed = json.loads(capsys.readouterr().out)
+    assert mixed["diffusion_solute"]["value"] < mixed["diffusion"]["value"] < printed["diffusion"]["value"]
+    assert main([*words, "--size-ratio", "2"]) == 2
+    assert "--solute-fraction" in capsys.readouterr().err
     assert main([*words, "--cutoff", "9"]) == 2
     assert "beyond half the box" in capsys.readouterr().err

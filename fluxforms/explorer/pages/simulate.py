@@ -42,6 +42,8 @@ def show() -> None:
         run = None
         with widgets.refusals():
             run = live.on_demand("Run", (*state.values(), *options.values()), job, 2 * LONGEST_RUN)
+        if run and run.metastable:
+            st.info(f"This state is {run.stability}. A real sample would not stay in it.")
         _compare(state, run)
         if run:
             _charts(run)

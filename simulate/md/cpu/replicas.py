@@ -7,21 +7,46 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from ...cores import cores
-from ..backend import COLUMNS, KINETIC, TEMPERATURE, Array, Block, Order, Replica, Setup, Snapshot, Thermostat
+from ..backend import (
+    COLUMNS,
+    KINETIC,
+    TEMPERATURE,
+    Array,
+    Block,
+    Order,
+    Replica,
+    Setup,
+    Snapshot,
+    Thermostat,
+    far_lag,
+    top_speed,
+)
 from .clusters import allocate
-from .pairs import interaction
+from .interaction import interaction
 from .steps import Leg, time_loop
 
 # A list build costs about this many force passes over a dense list, plus this many tiles per cluster.
 _BUILD_PASSES, _BUILD_TILES = 0.75, 30.0
 
 
-def best_skin(setup: Setup, T: float) -> float:
+def step_seconds(setup: Setup) -> float:
+    """The rough time of a step on one core, sampled as `transport` does.
+
+    A campaign's steps follow from it, and so its cases' keys: after a change they all run again.
+    """
+    lambda_r, rho = setup.lambda_r, np.sum(setup.sizes**3) / setup.volume
+    power = 1.0 if lambda_r == 12 else 1.12 if lambda_r % 2 == 0 else 1.25 if lambda_r % 1 == 0 else 1.7
+    within = rho * (setup.cutoff + 1) ** 3
+    pairs = 0.75 * within if setup.far_every == 1 else 11 * rho + within / setup.far_every
+    return float(1e-9 * setup.n_particles * ((18 if setup.slit else 11) + power * pairs))
+
+
+def best_skin(setup: Setup, velocities: Array) -> float:
     """The skin with the least modelled cost: a thick one adds tiles, a thin one adds list builds."""
     width = (4 * setup.volume / setup.n_particles) ** (1 / 3)
     skin = np.geomspace(0.1, 10, 81)
-    tiles = 2 * math.pi / 3 * ((setup.cutoff + skin) / width + 0.65) ** 3
-    fastest = math.sqrt(T * (4 + 2 * math.log(setup.n_particles)))
+    tiles = 2 * math.pi / 3 * ((math.sqrt(setup.coefficients.near2[0, 0]) + skin) / width + 0.65) ** 3
+    fastest = top_speed(setup, velocities)
     builds_per_step = 1 / (0.5 + skin / (2 * fastest * setup.dt))
     best = skin[np.argmin(tiles + builds_per_step * (_BUILD_PASSES * tiles + _BUILD_TILES))]
     # Displacements are read from wrapped coordinates, so they must stay well under half the box.
@@ -32,13 +57,13 @@ class _CpuReplica:
     def __init__(self, replica: Replica) -> None:
         self.setup = setup = replica.setup
         self.clusters, self.work = allocate(setup)
-        self.pair = interaction(setup)
+        self.pair = interaction(setup, best_skin(setup, replica.velocities))
         self.field = setup.slit.field() if setup.slit else None
         self.time_loop = time_loop(self.pair, self.field)
-        self.partners = np.zeros(16 * len(self.clusters.fixed), np.uint32)
+        self.partners = np.zeros(16 * len(self.clusters.fixed), np.int32)
         self.noise = np.random.default_rng(replica.seed)
         self.xi, self.steps = 0.0, 0
-        self.skin = best_skin(setup, max(float(np.mean(replica.velocities**2)), 0.1))
+        self.clusters.position[:, 12:] = np.pad(setup.species, (self.clusters.empty, 0)).reshape(-1, 4)
         self._write(self.clusters.position, replica.positions)
         self._write(self.clusters.velocity, replica.velocities)
         self._look()
@@ -64,8 +89,7 @@ class _CpuReplica:
             Leg(
                 float(setup.dt),
                 setup.freedoms,
-                float(setup.cutoff),
-                self.skin,
+                setup.far_every,
                 float(bath.T),
                 coupling,
                 *intervals,
@@ -92,9 +116,9 @@ class _CpuReplica:
     def _langevin_kick(self, bath: Thermostat, duration: float) -> None:
         kept = math.exp(-duration / bath.tau)
         velocities = self._read(self.clusters.velocity) * kept
-        velocities += math.sqrt((1 - kept**2) * bath.T) * self.noise.standard_normal(velocities.shape)
-        axes = 3 * self.setup.n_particles - self.setup.freedoms
-        velocities[:, :axes] -= velocities[:, :axes].mean(axis=0)
+        masses, axes = self.setup.masses, 3 * self.setup.n_particles - self.setup.freedoms
+        velocities += np.sqrt((1 - kept**2) * bath.T / masses) * self.noise.standard_normal(velocities.shape)
+        velocities[:, :axes] -= masses.T @ velocities[:, :axes] / masses.sum()
         self._write(self.clusters.velocity, velocities)
 
     def advance(self, order: Order | None) -> Block | None:
@@ -117,9 +141,14 @@ class _CpuReplica:
 
     def snapshot(self) -> Snapshot:
         # Looking re-sorts the particles, which changes the rounding of later steps; so look at a copy.
+        setup = self.setup
         positions, velocities = self._read(self.clusters.position), self._read(self.clusters.velocity)
-        copy = _CpuReplica(Replica(self.setup, positions, velocities, 0))
-        return Snapshot(positions, velocities, self._read(self.clusters.force), copy._look())
+        copy = _CpuReplica(Replica(setup, positions, velocities, 0))
+        far = copy._read(copy.clusters.far)
+        forces = copy._read(copy.clusters.force) - (setup.far_every - 1) * far
+        velocities += far_lag(self.steps, setup.far_every, setup.dt) * far / setup.masses
+        copy._write(copy.clusters.velocity, velocities)
+        return Snapshot(positions, velocities, forces, copy._look())
 
 
 class CpuBackend:
@@ -141,3 +170,7 @@ class CpuBackend:
     def snapshot(self, index: int) -> Snapshot:
         """The present state of one replica."""
         return self._replicas[index].snapshot()
+
+    def restarted(self, replicas: Sequence[Replica]) -> "CpuBackend":
+        """A new back end with as many cores."""
+        return CpuBackend(replicas, self._threads)

@@ -243,6 +243,24 @@ def keep(_: Any, flags: Any, vector: Any) -> Any:
     return vector(flags, vector), lambda context, builder, _, args: builder.select(*args, args[1].type(None))
 
 
+@intrinsic
+def choose(_: Any, flags: Any, a: Any, b: Any) -> Any:
+    """a where flagged, and b elsewhere."""
+    return a(flags, a, a), lambda context, builder, _, args: builder.select(*args)
+
+
+@intrinsic
+def lowest_bit(_: Any, bits: Any) -> Any:
+    """The place of a whole number's lowest set bit."""
+    return types.intp(bits), lambda context, builder, _, args: builder.cttz(args[0], cgutils.true_bit)
+
+
+@intrinsic
+def count_bits(_: Any, bits: Any) -> Any:
+    """How many of a whole number's bits are set."""
+    return types.intp(bits), lambda context, builder, _, args: builder.ctpop(args[0])
+
+
 def _overload_operator(function: Any, operation: Any) -> None:
     @overload(function, jit_options={"forceinline": True, "_nrt": False})
     def _(a: Any, b: Any) -> Any:

@@ -1,6 +1,7 @@
 """The MD engine's back end for NVIDIA GPUs. Importing this package needs neither a GPU nor numba-cuda."""
 
 import os
+import sys
 from collections.abc import Sequence
 from importlib.util import find_spec
 
@@ -21,9 +22,11 @@ def why_unusable() -> str | None:
 
         if not cuda.is_available():
             return "no NVIDIA GPU with a working driver was found"
+        from .probe import obstacle
+
+        return None if is_simulated() else obstacle()
     except Exception as error:  # A broken installation fails in many ways, none of which may stop a CPU run.
-        return f"numba-cuda does not load ({type(error).__name__}: {error})"
-    return None
+        return f"numba-cuda does not work here ({type(error).__name__}: {error})"
 
 
 def CudaBackend(replicas: Sequence[Replica]) -> Backend:
@@ -31,3 +34,15 @@ def CudaBackend(replicas: Sequence[Replica]) -> Backend:
     from .replicas import GpuReplicas  # Needs numba-cuda.
 
     return GpuReplicas(replicas)
+
+
+def seconds(replicas: Sequence[Replica], steps: Sequence[float], is_best_case: bool) -> float:
+    """The modelled time of these steps, compilation included: on this GPU, or on the largest that is made."""
+    from . import tuning
+
+    compiling = 0 if f"{__name__}.kernels" in sys.modules else tuning.COMPILE_SECONDS
+    if is_best_case:
+        return compiling + tuning.run_seconds(replicas, steps, tuning.MOST_MULTIPROCESSORS)
+    from .probe import multiprocessors
+
+    return compiling + tuning.run_seconds(replicas, steps, multiprocessors())

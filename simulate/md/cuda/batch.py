@@ -3,22 +3,19 @@
 import math
 import warnings
 from collections.abc import Sequence
+from time import perf_counter
 from typing import Any
 
 import numpy as np
 from numba import cuda
 
-from ..backend import COLUMNS, Array, Block, Order, Replica, Snapshot
-from ..potential import energy, prefactor
+from ..backend import COLUMNS, Block, Order, Replica, Snapshot, far_lag
+from ..potential import prefactor
 from . import hardware, is_simulated, kernels, layout, tuning
 from .layout import BOX_UNITS, SUM_SCALE, Memory
+from .probe import multiprocessors
 
 _MAX_PARTICLES = 2**31 // 8  # Three coordinates a slot, and a window that wraps, must fit an int32.
-
-
-def multiprocessors() -> int:
-    """How many the GPU has."""
-    return 2 if is_simulated() else cuda.get_current_device().MULTIPROCESSOR_COUNT
 
 
 def _offsets(sizes: Any) -> tuple[Any, int]:
@@ -35,22 +32,29 @@ def _whole_warps(threads: Any) -> Any:
     return -(-threads // hardware.WARP) * hardware.WARP
 
 
-def _describe(system: Any, replica: Replica, lists: tuning.Lists) -> Array:
+def _describe(system: Any, replica: Replica, lists: tuning.Lists) -> Any:
     """Fill in what stays fixed in a system's record, and return its walls' table."""
     setup, lambda_r = replica.setup, float(replica.setup.lambda_r)
     system["n"], system["freedoms"], system["seed"] = setup.n_particles, setup.freedoms, replica.seed
     system["unit"] = system["pair_unit"] = np.array(setup.box) / BOX_UNITS
     system["per_length"] = BOX_UNITS / np.array(setup.box)
-    system["cutoff2"], system["power"], system["ratio"] = setup.cutoff**2, (lambda_r - 6) / 2, 6 / lambda_r
+    system["n_solutes"], system["mass"], system["far_every"] = (
+        setup.n_solutes,
+        setup.masses[0, 0],
+        setup.far_every,
+    )
+    system["cutoff2"], system["power"] = setup.cutoff**2, (lambda_r - 6) / 2
     system["energy_scale"], system["force_scale"] = prefactor(lambda_r), prefactor(lambda_r) * lambda_r
-    system["shift"] = energy(float(setup.cutoff), lambda_r) / prefactor(lambda_r)
+    for name, matrix in setup.coefficients._asdict().items():
+        system[name] = matrix[np.triu_indices(2)]
+    system["near_reach2"] = (np.sqrt(system["near2"]) + lists.skin) ** 2
     system["reach2"], system["half_skin2"] = (setup.cutoff + lists.skin) ** 2, (lists.skin / 2) ** 2
     system["cells"], system["stencil"] = lists.cells, lists.stencil
     if setup.slit is None:
-        return np.empty((0, 2))
-    *constants, ripple = setup.slit.field()
-    system["wall"], system["ripple_rows"] = constants, len(ripple)
-    return ripple
+        return np.empty(0, np.float32)
+    *constants, table = setup.slit.field()
+    system["wall"], system["table_size"] = constants, len(table)
+    return table
 
 
 def _assign(system: Any, order: Order, dt: float) -> None:
@@ -66,22 +70,25 @@ def _assign(system: Any, order: Order, dt: float) -> None:
 
 
 class Batch:
-    """Replicas that share a launch: a block each if `in_blocks`, else the whole grid in turn."""
+    """Replicas that share a launch: a block each if `in_blocks`, else the whole grid in turn.
 
-    def __init__(self, replicas: Sequence[Replica], in_blocks: bool) -> None:
+    2**`lane_bits` threads share a particle; by default, as many as would otherwise stand idle.
+    """
+
+    def __init__(self, replicas: Sequence[Replica], in_blocks: bool, lane_bits: int | None = None) -> None:
         self.setups = [replica.setup for replica in replicas]
         self.in_blocks = in_blocks
         self.systems = systems = np.zeros(len(replicas), layout.SYSTEM)
         self.blown_up = np.zeros(len(replicas), dtype=bool)
         lists = [tuning.choose_lists(replica) for replica in replicas]
-        ripples = [_describe(*parts) for parts in zip(systems, replicas, lists, strict=True)]
+        tables = [_describe(*parts) for parts in zip(systems, replicas, lists, strict=True)]
         systems["first"], particles = _offsets(systems["n"])
         if particles > _MAX_PARTICLES or (in_blocks and systems["n"].max() > layout.SHARED_PARTICLES):
             raise ValueError(f"{particles:,} particles are too many for this kernel")
-        systems["first_ripple"], _ = _offsets(systems["ripple_rows"])
+        systems["first_table"], _ = _offsets(systems["table_size"])
         nx, ny, nz = systems["cells"].astype(np.int64).T
         systems["first_cell"], cells = _offsets(((nx + 1) * ny + 1) * nz)
-        self._plan_launches(lists)
+        self._plan_launches(lists, lane_bits)
         systems["first_list"], items = _offsets(systems["n"] << systems["lane_bits"])
         positions = [replica.positions * BOX_UNITS / replica.setup.box for replica in replicas]
         self.memory = Memory(
@@ -95,23 +102,24 @@ class Batch:
             listed=_zeros((particles, 3), np.int32),
             slot=_zeros(particles, np.int32),
             sites=_zeros(1 if in_blocks else 3 * particles, np.int32),
-            pair_force=_zeros((particles, 3), np.float32),
+            near_force=_zeros((particles, 3), np.float32),
+            far_force=_zeros((particles, 3), np.float32),
             tallies=_zeros((particles, layout.TALLIES), np.float32),
             arrivals=_zeros(particles, np.int32),
             counts=_zeros(cells, np.int32),
             starts=_zeros(cells, np.int32),
-            chunks=_zeros(items, np.int32),
+            chunks=_zeros((items, 2), np.int32),
             partners=self._allocate_partners(),
-            ripple=cuda.to_device(np.vstack([*ripples, np.zeros((1, 2))])),
+            tables=cuda.to_device(np.concatenate([*tables, np.zeros(1, np.float32)])),
             samples=None,
             frames=None,
         )
         # A step of no length finds the forces, and samples the state as it was given.
+        systems["steps_before"] = -1
         start = self._run([Order(1, sample_every=1, recentre_every=0)] * len(replicas), [0.0] * len(replicas))
         self.first_samples = [block.samples[0] for block in start if block]
-        systems["steps_before"] = 0
 
-    def _plan_launches(self, lists: Sequence[tuning.Lists]) -> None:
+    def _plan_launches(self, lists: Sequence[tuning.Lists], lane_bits: int | None) -> None:
         """Choose the threads per particle, the lists' first capacity and the steps per launch."""
         count, available = len(self.systems), multiprocessors()
         self.block_limit = kernels.MAX_BLOCK_THREADS if self.in_blocks else kernels.GRID_BLOCK_THREADS
@@ -121,14 +129,15 @@ class Batch:
         if is_simulated():
             self.block_limit = 2 * hardware.WARP
         for system, its_lists in zip(self.systems, lists, strict=True):
-            system["lane_bits"] = bits = tuning.lane_bits(system["n"], threads, hardware.WARP)
+            bits = tuning.lane_bits(system["n"], threads, hardware.WARP) if lane_bits is None else lane_bits
+            system["lane_bits"] = bits
             system["capacity"] = tuning.first_capacity(its_lists, 1 << bits)
         # Steps in inverse proportion to their cost, so that unlike systems end a launch together.
         sharing, turns = (1, math.ceil(count / available)) if self.in_blocks else (available, count)
         costs = np.array(
             [tuning.step_seconds(*system, sharing) for system in zip(self.setups, lists, strict=True)]
         )
-        self.steps_per_launch = np.ceil(tuning.LAUNCH_SECONDS / turns / costs).astype(np.int64)
+        self.modelled_steps, self.launch_scale = tuning.LAUNCH_SECONDS / turns / costs, tuning.FIRST_LAUNCH
 
     def _allocate_partners(self) -> Any:
         systems = self.systems
@@ -155,11 +164,18 @@ class Batch:
         systems = self.systems
         signals = np.zeros(self.memory.signals.shape, np.int64)
         while (is_active := (systems["done"] < steps) & ~self.blown_up).any():
-            systems["stop"] = np.minimum(steps, systems["done"] + self.steps_per_launch) * is_active
+            allowed = systems["done"] + np.ceil(self.launch_scale * self.modelled_steps).astype(np.int64)
+            systems["stop"] = np.minimum(steps, allowed) * is_active
             self.memory.systems.copy_to_device(systems)
             self.memory.signals.copy_to_device(signals)
+            began = perf_counter()
             self._launch()
             self.memory.systems.copy_to_host(systems)
+            seconds = perf_counter() - began
+            # A launch that ended early says nothing of how much more would fit, and the first one compiles.
+            is_full = (systems["done"] == allowed)[is_active].all()
+            if (is_full or seconds > tuning.LAUNCH_SECONDS) and (systems["steps_before"] >= 0).all():
+                self.launch_scale = tuning.next_launch(self.launch_scale, seconds)
             raised = self.memory.signals.copy_to_host() != 0
             self.blown_up |= raised[:, layout.BLEW_UP]
             if (overflowed := raised[:, layout.OVERFLOWED]).any():
@@ -213,7 +229,12 @@ class Batch:
         part = slice(int(system["first"]), int(system["first"] + system["n"]))
         positions = self.memory.position[part].copy_to_host() * system["unit"]
         velocities = self.memory.velocity[part].copy_to_host()
-        forces = self.memory.force[part].copy_to_host().astype(np.float64)
-        # Sampling sorts the particles again, which would change the rounding of later steps: use a copy.
-        copy = Batch([Replica(self.setups[index], positions, velocities, 0)], self.in_blocks)
+        # Sampling anew would change what the batch records, so look at copies.
+        setup = self.setups[index]
+        copy = Batch([Replica(setup, positions, velocities, 0)], self.in_blocks, system["lane_bits"])
+        far = copy.memory.far_force.copy_to_host()[copy.memory.slot.copy_to_host()] * system["force_scale"]
+        forces = copy.memory.force.copy_to_host() - (setup.far_every - 1) * far
+        if lag := far_lag(system["steps_before"], setup.far_every, setup.dt):
+            velocities = velocities + lag * far / setup.masses
+            copy = Batch([Replica(setup, positions, velocities, 0)], self.in_blocks, system["lane_bits"])
         return Snapshot(positions, velocities, forces, copy.first_samples[0])

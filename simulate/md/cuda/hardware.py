@@ -15,7 +15,7 @@ inline = register_jitable(forceinline=True)
 WARP = 4 if is_simulated() else 32
 
 if is_simulated():
-    powers = potential.powers
+    excess = potential.excess
     _mail: dict[tuple[int, int], SimpleQueue] = {}
 
     @cuda.jit(device=True)
@@ -27,7 +27,7 @@ if is_simulated():
 
 else:
     # With fastmath, a real power is one log2 and one exp2 instruction.
-    powers = cuda.jit(device=True, fastmath=True)(potential.powers)
+    excess = cuda.jit(device=True, fastmath=True)(potential.excess)
 
     @cuda.jit(device=True)
     def exchange(value: Any, distance: int) -> Any:

@@ -27,8 +27,23 @@ def get_site(sites: Any, at: Any) -> Triple:
 
 
 @inline
-def put_site(sites: Any, slot: int, site: Triple) -> None:
-    sites[3 * slot], sites[3 * slot + 1], sites[3 * slot + 2] = site
+def is_solute(system: Any, i: int) -> bool:
+    return i < system["first"] + system["n_solutes"]
+
+
+@inline
+def put_site(sites: Any, system: Any, i: int, slot: int, site: Triple) -> None:
+    sites[3 * slot] = np.int32(site[0] & -2) + (1 if is_solute(system, i) else 0)
+    sites[3 * slot + 1], sites[3 * slot + 2] = site[1], site[2]
+
+
+@inline
+def put_sites(team: Team, memory: Memory, system: Any, sites: Any, places: Any) -> None:
+    """Fill `sites` from these coordinates, in the slots of the last sort."""
+    hardware.barrier(team.grid)
+    for i in range(system["first"] + team.rank, system["first"] + system["n"], team.size):
+        put_site(sites, system, i, memory.slot[i], wrapped(get(places, i)))
+    hardware.barrier(team.grid)
 
 
 @inline
@@ -115,7 +130,7 @@ def sort(team: Team, memory: Memory, system: Any, sites: Any) -> None:
         for arrival in range(first + slot, first + memory.starts[cell + 1]):
             slot += memory.arrivals[arrival] < i
         memory.slot[i] = slot
-        put_site(sites, slot, site)
+        put_site(sites, system, i, slot, site)
     hardware.barrier(team.grid)
 
 
@@ -146,8 +161,8 @@ def build_lists(team: Team, memory: Memory, system: Any, sites: Any, signals: An
         y_first, y_count = _window(cell[1], cells[1], stencil)
         z_first, z_count = _window(cell[2], cells[2], stencil)
         x_last = _around(x_first + x_count - 1, cells[0])
-        start = out = list_start(system, item)
-        limit = start + np.uint64(capacity) * step
+        start, near, far = list_start(system, item), 0, 0
+        near_reach2 = system["near_reach2"][site[0] & 1], system["near_reach2"][(site[0] & 1) + 1]
         # Counted in coordinates, three to a slot. It carries over between rows, to share work evenly.
         ahead, stride = np.int32(3 * (item & (lanes - 1))), np.int32(3 * lanes)
         for z in range(z_first, z_first + z_count):
@@ -162,17 +177,25 @@ def build_lists(team: Team, memory: Memory, system: Any, sites: Any, signals: An
                 at = np.int32(3 * memory.starts[row + x_first] + ahead)
                 while at < end:
                     other = np.uint32(at - row_size if at >= row_end else at)
-                    d = separation(site, get_site(sites, other), unit)
+                    partner = get_site(sites, other)
+                    d = separation(site, partner, unit)
                     is_partner = (dot(d, d) < reach2) & (other != own)
-                    if is_partner & (out < limit):
-                        memory.partners[out] = other
-                    out += step if is_partner else np.uint64(0)
+                    is_near = is_partner & (
+                        dot(d, d) < (near_reach2[1] if partner[0] & 1 else near_reach2[0])
+                    )
+                    if is_partner & (near + far < capacity):
+                        memory.partners[start + np.uint64(near if is_near else capacity - 1 - far) * step] = (
+                            other
+                        )
+                    near, far = near + (1 if is_near else 0), far + (1 if is_partner & (not is_near) else 0)
                     at = np.int32(at + stride)
                 ahead = np.int32(at - end)
-        chunks = (min(np.int64((out - start) // step), capacity) + CHUNK - 1) // CHUNK
-        memory.chunks[system["first_list"] + item] = chunks
-        while out < start + np.uint64(chunks * CHUNK) * step:
-            memory.partners[out] = own
-            out += step
-        if out > limit:
-            signals[OVERFLOWED] = 1
+        near_chunks, far_chunks = (near + CHUNK - 1) // CHUNK, (far + CHUNK - 1) // CHUNK
+        if (near_chunks + far_chunks) * CHUNK > capacity:
+            signals[OVERFLOWED], near_chunks, far_chunks = 1, 0, 0
+        for entry in range(near, near_chunks * CHUNK):
+            memory.partners[start + np.uint64(entry) * step] = own
+        for entry in range(far, far_chunks * CHUNK):
+            memory.partners[start + np.uint64(capacity - 1 - entry) * step] = own
+        memory.chunks[system["first_list"] + item, 0] = near_chunks
+        memory.chunks[system["first_list"] + item, 1] = far_chunks

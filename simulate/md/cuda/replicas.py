@@ -6,7 +6,8 @@ from numba import cuda
 
 from ..backend import Block, Order, Replica, Snapshot
 from . import is_simulated, parity, tuning
-from .batch import Batch, multiprocessors
+from .batch import Batch
+from .probe import multiprocessors
 
 
 def device_name() -> str:
@@ -23,9 +24,11 @@ class GpuReplicas:
         in_blocks = tuning.suit_blocks(replicas, multiprocessors())
         self._batches: list[tuple[Batch, list[int]]] = []
         for kind in set(in_blocks):
-            parity.check(kind)
             members = [index for index, choice in enumerate(in_blocks) if choice == kind]
-            self._batches.append((Batch([replicas[index] for index in members], kind), members))
+            batch = Batch([replicas[index] for index in members], kind)
+            for system in batch.systems:
+                parity.check(kind, int(system["lane_bits"]), bool(system["n_solutes"]))
+            self._batches.append((batch, members))
 
     def advance(self, orders: Sequence[Order | None]) -> list[Block | None]:
         """Carry out one order per replica."""
@@ -40,3 +43,7 @@ class GpuReplicas:
             if index in members:
                 return batch.snapshot(members.index(index))
         raise IndexError(f"there is no replica {index}")
+
+    def restarted(self, replicas: Sequence[Replica]) -> "GpuReplicas":
+        """A new back end on the same GPU."""
+        return GpuReplicas(replicas)

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from ..backend import HEAT, KINETIC, MAX_MOVE, PAIRS, POTENTIAL, STRESS, TEMPERATURE
+from ..backend import HEAT, KINETIC, MAX_MOVE, PAIRS, POTENTIAL, STRESS, TEMPERATURE, far_lag
 from ..walls import Field, wall_force
 from . import hardware, layout
 from .hardware import inline
 from .layout import SUM_SCALE, Memory
-from .neighbours import build_lists, put_site, separation, sort, wrapped
+from .neighbours import build_lists, is_solute, put_site, put_sites, separation, sort, wrapped
 from .pairs import pair_forces
 from .team import (
     Team,
@@ -39,19 +39,34 @@ def _is_due(step: int, every: int) -> bool:
 
 
 @inline
+def _is_far(system: Any, age: int) -> bool:
+    return system["far_every"] > 1 and age % system["far_every"] == 0
+
+
+@inline
 def _own_particles(team: Team, system: Any) -> range:
     return range(system["first"] + team.rank, system["first"] + system["n"], team.size)
+
+
+@inline
+def _mass(system: Any, i: int) -> float:
+    return system["mass"] if is_solute(system, i) else 1.0
+
+
+@inline
+def _kicked(system: Any, i: int, v: Triple, force: Triple, time: float) -> Triple:
+    return plus(v, scaled(doubles(force), time / system["mass"] if is_solute(system, i) else time))
 
 
 @inline
 def _kick_and_drift(
     team: Team, memory: Memory, system: Any, sites: Any, signals: Any, step: int, damping: float
 ) -> float:
-    """The first half of a step. Returns this thread's share of sum(v**2)."""
+    """The first half of a step. Returns this thread's share of sum(m v**2)."""
     dt, squares = system["dt"], 0.0
     for i in _own_particles(team, system):
         position, listed, slot = get(memory.position, i), get(memory.listed, i), memory.slot[i]
-        v = plus(scaled(get(memory.velocity, i), damping), scaled(doubles(get(memory.force, i)), dt / 2))
+        v = _kicked(system, i, scaled(get(memory.velocity, i), damping), get(memory.force, i), dt / 2)
         move = scaled(v, dt)
         # Written so that a NaN fails too.
         if not (abs(move[0]) < MAX_MOVE and abs(move[1]) < MAX_MOVE and abs(move[2]) < MAX_MOVE):
@@ -65,34 +80,39 @@ def _kick_and_drift(
             signals[layout.STALE_AT] = step
         put(memory.position, i, position)
         put(memory.velocity, i, v)
-        put_site(sites, slot, site)
-        squares += dot(v, v)
+        put_site(sites, system, i, slot, site)
+        squares += _mass(system, i) * dot(v, v)
     return squares
 
 
 @inline
 def _walls(memory: Memory, system: Any, i: int) -> tuple[float, float, float, float]:
-    wall, first = system["wall"], system["first_ripple"]
-    ripple = memory.ripple[first : first + system["ripple_rows"]]
+    wall, first = system["wall"], system["first_table"]
+    table = memory.tables[first : first + system["table_size"]]
     x, y, z = times(doubles(get(memory.position, i)), triple(system["unit"]))
-    return wall_force(Field(wall[0], wall[1], wall[2], wall[3], wall[4], ripple), x, y, z)
+    return wall_force(Field(wall[0], wall[1], wall[2], wall[3], wall[4], table), x, y, z)
 
 
 @inline
-def _kick(team: Team, memory: Memory, system: Any, damping: float) -> float:
+def _pair_force(memory: Memory, system: Any, i: int, by_slot: Any) -> Triple:
+    return scaled(doubles(get(by_slot, system["first"] + memory.slot[i])), system["force_scale"])
+
+
+@inline
+def _kick(team: Team, memory: Memory, system: Any, damping: float, is_far: bool) -> float:
     """The second half of a step. Returns this thread's share of the walls' energy."""
     wall_energy = 0.0
     for i in _own_particles(team, system):
-        force = scaled(
-            doubles(get(memory.pair_force, system["first"] + memory.slot[i])), system["force_scale"]
-        )
-        if system["ripple_rows"]:
+        force = _pair_force(memory, system, i, memory.near_force)
+        if is_far:
+            force = plus(force, scaled(_pair_force(memory, system, i, memory.far_force), system["far_every"]))
+        if system["table_size"]:
             u, fx, fy, fz = _walls(memory, system, i)
             wall_energy += u
             force = plus(force, (fx, fy, fz))
         # Rounded first, so that both half kicks use the same force.
         single = np.float32(force[0]), np.float32(force[1]), np.float32(force[2])
-        v = plus(get(memory.velocity, i), scaled(doubles(single), system["dt"] / 2))
+        v = _kicked(system, i, get(memory.velocity, i), single, system["dt"] / 2)
         put(memory.force, i, single)
         put(memory.velocity, i, scaled(v, damping))
     return wall_energy
@@ -103,12 +123,13 @@ def _recentre(team: Team, memory: Memory, system: Any, index: int, column: int) 
     """Remove the total momentum; in a slit, only along the walls."""
     momentum = (0.0, 0.0, 0.0)
     for i in _own_particles(team, system):
-        momentum = plus(momentum, get(memory.velocity, i))
+        momentum = plus(momentum, scaled(get(memory.velocity, i), _mass(system, i)))
     add_up_triple(team, memory.signals, index, column, momentum)
     hardware.barrier(team.grid)
-    x, y, z = scaled(doubles(get(memory.signals, index, column)), -1 / (SUM_SCALE * system["n"]))
+    mass = system["n"] + system["n_solutes"] * (system["mass"] - 1)
+    x, y, z = scaled(doubles(get(memory.signals, index, column)), -1 / (SUM_SCALE * mass))
     for i in _own_particles(team, system):
-        put(memory.velocity, i, plus(get(memory.velocity, i), (x, y, 0.0 if system["ripple_rows"] else z)))
+        put(memory.velocity, i, plus(get(memory.velocity, i), (x, y, 0.0 if system["table_size"] else z)))
 
 
 @inline
@@ -129,14 +150,19 @@ def _normal(counter: Any) -> float:
 
 
 @inline
+def unit_noise(seed: Any, step: int, particle: int) -> Triple:
+    """A function of these three alone, whichever thread draws it."""
+    counter = _scramble(_scramble(seed) + np.uint64(step)) + np.uint64(3 * particle)
+    return _normal(counter), _normal(counter + np.uint64(1)), _normal(counter + np.uint64(2))
+
+
+@inline
 def _add_noise(team: Team, memory: Memory, system: Any, step: int) -> None:
-    """A Langevin kick. Its noise is a function of seed, step and particle, whichever thread draws it."""
-    stream = _scramble(_scramble(system["seed"]) + np.uint64(step))
+    """A Langevin kick."""
     kept = system["kept"]
     for i in _own_particles(team, system):
-        counter = stream + np.uint64(3 * (i - system["first"]))
-        noise = _normal(counter), _normal(counter + np.uint64(1)), _normal(counter + np.uint64(2))
-        noise = scaled(noise, math.sqrt((1 - kept * kept) * system["T"]))
+        noise = unit_noise(system["seed"], step, i - system["first"])
+        noise = scaled(noise, math.sqrt((1 - kept * kept) * system["T"] / _mass(system, i)))
         put(memory.velocity, i, plus(scaled(get(memory.velocity, i), kept), noise))
 
 
@@ -147,16 +173,19 @@ def _sample(
     """Sum one row of samples. With full lists, a pair's mean velocity splits into a term for each partner."""
     diagonal = cross = heat = (0.0, 0.0, 0.0)
     kinetic, potential, pairs = 0.0, wall_energy, 0.0
+    lag = far_lag(system["steps_before"] + step, system["far_every"], system["dt"])
     for i in _own_particles(team, system):
-        slot, v, half = system["first"] + memory.slot[i], get(memory.velocity, i), system["force_scale"] / 2
+        slot, mass, half = system["first"] + memory.slot[i], _mass(system, i), system["force_scale"] / 2
+        v = _kicked(system, i, get(memory.velocity, i), _pair_force(memory, system, i, memory.far_force), lag)
+        momentum = scaled(v, mass)
         xx, yy, zz = scaled(doubles(get(memory.tallies, slot, layout.VIRIAL_DIAGONAL)), half)
         xy, xz, yz = scaled(doubles(get(memory.tallies, slot, layout.VIRIAL_CROSS)), half)
         u = np.float64(memory.tallies[slot, layout.ENERGY]) * system["energy_scale"] / 2
         work = dot((xx, xy, xz), v), dot((xy, yy, yz), v), dot((xz, yz, zz), v)
-        diagonal = plus(diagonal, plus(times(v, v), (xx, yy, zz)))
-        cross = plus(cross, plus(crossed(v, v), (xy, xz, yz)))
-        heat = plus(heat, plus(scaled(v, dot(v, v) / 2 + u), work))
-        kinetic += dot(v, v) / 2
+        diagonal = plus(diagonal, plus(times(momentum, v), (xx, yy, zz)))
+        cross = plus(cross, plus(crossed(momentum, v), (xy, xz, yz)))
+        heat = plus(heat, plus(scaled(v, dot(momentum, v) / 2 + u), work))
+        kinetic += dot(momentum, v) / 2
         potential += u
         pairs += np.float64(memory.tallies[slot, layout.PARTNERS]) / 2
     if not kinetic + abs(potential) < layout.MAX_ENERGY:
@@ -184,8 +213,8 @@ def _record(
 @inline
 def _finish_step(team: Team, memory: Memory, index: int, step: int, damping: float, squares: float) -> None:
     system = memory.systems[index]
-    wall_energy = _kick(team, memory, system, damping)
     age = system["steps_before"] + step
+    wall_energy = _kick(team, memory, system, damping, _is_far(system, age))
     if _is_due(age, system["recentre_every"]):
         _recentre(team, memory, system, index, layout.MOMENTUM)
     if _is_due(step, system["sample_every"]):
@@ -230,11 +259,20 @@ def advance(team: Team, memory: Memory, index: int, sites: Any) -> None:
             signals[layout.SQUARES + (done & 1)] = 0
             for column in range(layout.MOMENTUM, layout.MOMENTUM_AFTER_NOISE + 3):
                 signals[column] = 0
-        # Shared memory does not outlive a launch, so each launch starts by sorting.
-        if is_first or signals[layout.STALE_AT] == step:
+        age = system["steps_before"] + step
+        is_stale = age == 0 or signals[layout.STALE_AT] == step
+        # A launch starts by making the last lists again, so that where launches end changes no rounding.
+        if is_stale:
             sort(team, memory, system, sites)
+        elif is_first:
+            put_sites(team, memory, system, sites, memory.listed)
+        if is_stale or is_first:
             build_lists(team, memory, system, sites, signals)
-        pair_forces(team, memory, system, sites, is_sampled)
+        if is_first and not is_stale:
+            put_sites(team, memory, system, sites, memory.position)
+        pair_forces(team, memory, system, sites, None)
+        if is_sampled or _is_far(system, age):
+            pair_forces(team, memory, system, sites, memory.tallies)
         hardware.barrier(team.grid)
 
         if signals[layout.OVERFLOWED]:
