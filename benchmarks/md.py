@@ -1,12 +1,15 @@
-"""The MD engine's speed. Run: python -m benchmarks.md [peers] [errors] [cores] [scaling]
+"""The MD engine's speed. Run: python -m benchmarks.md [peers] [avx2] [mixture] [errors] [cores] [scaling]
 
 peers: million particle-steps per CPU-second beside LAMMPS and GROMACS, each at its best setting, from the
-same configuration. errors: what `transport` reaches in 20 CPU-seconds. cores: two against one, by the wall
-clock.
-scaling: time and memory up to a million particles.
+same configuration. avx2: the same with our kernels built for AVX2, as conda-forge's GROMACS is. mixture: two
+species against one. errors: what `transport` reaches in about ten CPU-seconds. cores: two against one, by the
+wall clock. scaling: time and memory up to a million particles.
 """
 
+import os
 import shutil
+import subprocess
+import sys
 import time
 import tracemalloc
 from typing import NamedTuple
@@ -77,6 +80,28 @@ def peers() -> None:
         )
 
 
+def avx2() -> None:
+    environment = os.environ | {"NUMBA_CPU_NAME": "x86-64-v3", "NUMBA_CPU_FEATURES": ""}
+    subprocess.run([sys.executable, "-m", "benchmarks.md", "peers"], env=environment, check=True)
+
+
+def mixture() -> None:
+    solutes = [
+        None,
+        md.Solute(0.5, 0.9, 0.5, 2),
+        md.Solute(0.2, 0.88, 0.5, 1),
+        md.Solute(0.005, 1.9, 2, 10, True),
+    ]
+    print("speed over that of one species, for", *solutes[1:], sep="\n  ")
+    for case in (CASES[0], CASES[2], CASES[4], CASES[5]):
+        systems = [md.System(*case[1:7], device="cpu", solute=solute) for solute in solutes]
+        for system in systems:
+            system.equilibrate(1000)
+        rounds = [[_our_seconds(one, 4 * case.steps, case.sample_every) for one in systems] for _ in range(5)]
+        pure, *mixed = map(min, zip(*rounds, strict=True))
+        print(f"{case.name:<34}", *(f"{pure / seconds:7.2f}" for seconds in mixed), flush=True)
+
+
 def errors() -> None:
     md.System(0.8, 1.5, device="cpu")
     start = time.process_time()
@@ -101,20 +126,24 @@ def cores() -> None:
 
 
 def scaling() -> None:
+    for case in (CASES[0], CASES[2]):
+        print(case.name[0])
+        _scaling(case)
+
+
+def _scaling(case: Case) -> None:
     md.System(0.8, 1.5, device="cpu")
     print(f"{'particles':>10}{'ns per particle-step':>22}{'peak bytes per particle':>25}")
     for n in (4_000, 32_000, 256_000, 1_000_000):
         tracemalloc.start()
-        system = md.System(0.8442, 0.72, n, cutoff=2.5, dt=0.005, device="cpu")
+        system = md.System(case.rho, case.T, n, cutoff=case.cutoff, dt=case.dt, device="cpu")
         system.run(20)
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         steps = max(20_000_000 // n, 50)
-        print(
-            f"{n:>10,}{1e9 * _our_seconds(system, steps, None) / (n * steps):>22.1f}{peak / n:>25.0f}",
-            flush=True,
-        )
+        nanoseconds = 1e9 * _our_seconds(system, steps, case.sample_every) / (n * steps)
+        print(f"{n:>10,}{nanoseconds:>22.1f}{peak / n:>25.0f}", flush=True)
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, peers, errors, cores, scaling)
+    run_parts(__doc__, peers, avx2, mixture, errors, cores, scaling)

@@ -1,7 +1,8 @@
-"""The MD engine's accuracy. Run: python -m benchmarks.md_accuracy [coverage] [published] [data]
+"""The MD engine's accuracy. Run: python -m benchmarks.md_accuracy [PART ...]
 
-coverage: how often the error bars of 40 seeds cover their mean. published: 20 states of Chaparro and Müller's
-tables, in their box of 4,096. data: data/mie.csv against their tables, by regime.
+coverage: how often the error bars of 40 seeds cover their mean, in a gas, a liquid and near freezing. lammps:
+a mixture's D against LAMMPS's. walls: a slit's corrected D in a small and a large box. published: 20 states
+of Chaparro and Müller's tables, in their box of 4,096. data: data/mie.csv against their tables, by regime.
 The tables are read from the folder FLUXFORMS_REFERENCE.
 """
 
@@ -14,6 +15,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from benchmarks.md_peers import lammps_diffusion
 from benchmarks.timing import run_parts
 from simulate import md
 from simulate.md.finite_size import cube_correction
@@ -30,6 +32,14 @@ WANTED = [
     *[(0.9, 2, 8), (0.05, 4, 12), (0.85, 1.3, 30), (0.1, 6, 20), (0.5, 6, 8), (0.9, 1.3, 12), (0.06, 3, 30)],
     *[(0.3, 6, 12), (1.0, 4, 10), (0.85, 2, 20), (0.1, 3, 8), (0.7, 3, 12), (0.9, 3, 26), (0.15, 4, 16)],
     *[(1.1, 8, 12), (0.8, 1.2, 16), (0.04, 8, 8), (0.2, 8, 24), (0.95, 5, 14), (0.75, 1.5, 22)],
+]
+SLITS = [
+    (0.75, 1.5, md.Slit(6)),
+    (0.75, 1.5, md.Slit(6, bond=0.6, epsilon_wall=1)),
+    (0.75, 1.5, md.Slit(16, bond=0.6, epsilon_wall=1)),
+    (0.83, 0.8, md.Slit(10, bond=0.45, epsilon_wall=0.3)),
+    (0.83, 0.75, md.Slit(10)),
+    (0.4, 1.8, md.Slit(5, bond=0.65, epsilon_wall=0.1)),
 ]
 
 
@@ -62,14 +72,55 @@ def _compare(ours: md.Measured, theirs: md.Measured) -> tuple[str, float]:
 
 
 def coverage() -> None:
-    results = [
-        md.transport(0.8, 1.5, steps=32_000, replicas=1, seed=seed, device="cpu") for seed in range(40)
-    ]
-    for name in (*PROPERTIES, "diffusion_box", "pressure", "energy"):
-        values, errors = np.transpose([getattr(result, name) for result in results])
-        covered = np.sum(np.abs(values - values.mean()) < 1.96 * errors)
-        ratio = values.std(ddof=1) / np.sqrt(np.mean(errors**2))
-        print(f"{name:<14} covered in {covered} of 40; scatter / stated error {ratio:.2f}")
+    for rho, T, steps in ((0.1, 2, 150_000), (0.8, 1.5, 32_000), (0.85, 0.72, 48_000)):
+        print(f"rho {rho}, T {T}")
+        results = [
+            md.transport(rho, T, steps=steps, replicas=1, seed=seed, device="cpu") for seed in range(40)
+        ]
+        for name in (*PROPERTIES, "diffusion_box", "pressure", "energy"):
+            values, errors = np.transpose([getattr(result, name) for result in results])
+            covered = np.sum(np.abs(values - values.mean()) < 1.96 * errors)
+            ratio = values.std(ddof=1) / np.sqrt(np.mean(errors**2))
+            print(f"  {name:<14} covered in {covered} of 40; scatter / stated error {ratio:.2f}", flush=True)
+
+
+def lammps() -> None:
+    state: Any = {
+        "n_particles": 500,
+        "cutoff": 3.0,
+        "dt": 0.004,
+        "solute": md.Solute(0.3, 1.3, 0.6, 3),
+        "device": "cpu",
+    }
+    system = md.System(0.55, 1.6, **state)
+    system.equilibrate(5000)
+    ours = md.transport(0.55, 1.6, steps=600_000, replicas=1, **state)
+    theirs = lammps_diffusion(system, lag=4, duration=1000)
+    for name, expected in zip(("diffusion_box", "diffusion_solute_box"), theirs, strict=True):
+        print(f"{name:<22}", _compare(getattr(ours, name), expected)[0])
+
+
+def walls() -> None:
+    print(
+        "rho, T, H, bond, epsilon_wall; D in boxes 9 and 18 wide and their difference, as found and corrected"
+    )
+    for rho, T, slit in SLITS:
+        small, large = (
+            md.transport(
+                rho,
+                T,
+                slit=slit,
+                n_particles=round(rho * slit.H * side**2),
+                steps=steps,
+                replicas=1,
+                device="cpu",
+            )
+            for side, steps in ((9, round(2e6 / slit.H)), (18, 150_000))
+        )
+        columns = (
+            _compare(getattr(small, name), getattr(large, name))[0] for name in ("diffusion_box", "diffusion")
+        )
+        print(f"{rho:5g}{T:5g}{slit.H:4g}{slit.bond:5g}{slit.epsilon_wall:5g}", *columns, flush=True)
 
 
 def _coordinates(states: Any) -> np.ndarray:
@@ -139,4 +190,4 @@ def data() -> None:
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, coverage, published, data)
+    run_parts(__doc__, coverage, lammps, walls, published, data)
