@@ -1,6 +1,6 @@
 """The default equations, fitted on data/ alone."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import chain
 
 import numpy as np
@@ -21,16 +21,17 @@ TOLERANCE = 1e-4
 def regenerate(data: Data, last: str | None = None, choose_terms: bool = False) -> Iterator[Record]:
     """The defaults' coefficients, domains and bands: all, or the one named `last` and those before it.
 
-    With `choose_terms`, the terms of their polynomials too.
+    With `choose_terms`, the terms too: those of all, or of `last` alone.
     """
-    fluid = () if last in ("flow_rate", "compact_flow_rate") else _fluid(data, choose_terms)
-    for record in chain(fluid, _tube(data, choose_terms)):
+    anew: Container[str] = () if not choose_terms else [last] if last else catalog
+    fluid = () if last in ("flow_rate", "compact_flow_rate") else _fluid(data, anew)
+    for record in chain(fluid, _tube(data, anew)):
         yield record
         if record.name == last:
             return
 
 
-def _fluid(data: Data, anew: bool) -> Iterator[Record]:
+def _fluid(data: Data, anew: Container[str]) -> Iterator[Record]:
     """Later ones build on earlier ones."""
     gas = {record.name: record for record in fit_dilute(data)}
     yield from (gas["dilute_viscosity"], gas["dilute_conductivity"])
@@ -49,7 +50,7 @@ def _fluid(data: Data, anew: bool) -> Iterator[Record]:
     yield fit_compact(slit, data, anew, borrowed=short.coefficients)
 
 
-def _tube(data: Data, anew: bool) -> Iterator[Record]:
+def _tube(data: Data, anew: Container[str]) -> Iterator[Record]:
     yield (default := fit_tube(data, anew))
     yield fit_compact(default, data, anew)
 

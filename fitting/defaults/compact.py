@@ -1,6 +1,6 @@
 """The one-line forms. Each is fitted to a default's values, and so rests on the same data."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -78,8 +78,10 @@ RECIPES = {
 }
 
 
-def fit_compact(default: Record, data: Data, anew: bool, borrowed: Mapping[str, float] = {}) -> Record:
-    """The short form of a default, with the shipped terms unless they are chosen `anew`."""
+def fit_compact(
+    default: Record, data: Data, anew: Container[str], borrowed: Mapping[str, float] = {}
+) -> Record:
+    """The short form of a default, with the shipped terms unless it is named in `anew`."""
     recipe = RECIPES[default.name]
     build, start = forms.builders()[recipe.name], {**recipe.start, **borrowed}
     domain = _domain(default, build(()), recipe.limits)
@@ -90,11 +92,10 @@ def fit_compact(default: Record, data: Data, anew: bool, borrowed: Mapping[str, 
     values = default.predict(_LENNARD_JONES | states)
     sample = Sample(states, values, recipe.tolerated / 2 * values)[domain.contains(states)]
 
-    form = (
-        build({*start, *choose_terms(recipe.name, [recipe.family], start, sample, size=recipe.size)})
-        if anew
-        else build()
-    )
+    if recipe.name in anew:
+        form = build({*start, *choose_terms(recipe.name, [recipe.family], start, sample, size=recipe.size)})
+    else:
+        form = build()
     fitted = fit_coefficients(form, {name: start.get(name, 0.0) for name in form.coefficient_names}, sample)
     coefficients = {name: significant(value, DIGITS) for name, value in fitted.items()}
 

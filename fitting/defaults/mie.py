@@ -1,6 +1,6 @@
 """Diffusion, viscosity and conductivity of the Mie fluid, from data/mie.csv."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -59,7 +59,7 @@ def _denser_neighbours(
     return states, states | {"rho": states["rho"] + 0.03}
 
 
-def fit_mie(data: Data, known: Mapping[str, float], anew: bool) -> Iterator[Record]:
+def fit_mie(data: Data, known: Mapping[str, float], anew: Container[str]) -> Iterator[Record]:
     """`known` holds the coefficients of the dilute gas."""
     fluid = usable(data.rows("mie"), "train")
     spinodal = phases.fit_spinodal(fluid)
@@ -68,7 +68,7 @@ def fit_mie(data: Data, known: Mapping[str, float], anew: bool) -> Iterator[Reco
 
     def fit(plan: Plan) -> Record:
         return fit_default(
-            plan, sample_of(plan.name, "train", data), sample_of(plan.name, "test", data), anew
+            plan, sample_of(plan.name, "train", data), sample_of(plan.name, "test", data), plan.name in anew
         )
 
     thinner, denser = _denser_neighbours(limits, 0.02)

@@ -1,5 +1,6 @@
 """Self-diffusion in a slit, from data/slit.csv."""
 
+from collections.abc import Container
 from dataclasses import replace
 
 import numpy as np
@@ -49,7 +50,7 @@ def _limits(bulk: Record, train: Sample) -> tuple[Limit, ...]:
     )
 
 
-def fit_slit(data: Data, bulk: Record, anew: bool) -> Record:
+def fit_slit(data: Data, bulk: Record, anew: Container[str]) -> Record:
     train, test = (sample_of("diffusion_confined", split, data) for split in ("train", "test"))
     plan = Plan(
         "diffusion_confined",
@@ -63,4 +64,4 @@ def fit_slit(data: Data, bulk: Record, anew: bool) -> Record:
         polynomials=(WALL_TERMS,),
         most_terms=10,
     )
-    return fit_default(plan, train, test, anew)
+    return fit_default(plan, train, test, plan.name in anew)

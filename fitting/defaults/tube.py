@@ -1,5 +1,7 @@
 """The flow rate, from data/tube.csv, with its limits from data/poiseuille.csv and data/clausing.csv."""
 
+from collections.abc import Container
+
 import numpy as np
 import sympy as sp
 
@@ -82,7 +84,7 @@ def _rising_back_pressure() -> tuple[dict[str, Floats], dict[str, Floats]]:
     return states, states | {"p": states["p"] + 0.025}
 
 
-def fit_tube(data: Data, anew: bool) -> Record:
+def fit_tube(data: Data, anew: Container[str]) -> Record:
     higher, lower = _rising_back_pressure()
     plan = Plan(
         "flow_rate",
@@ -96,4 +98,6 @@ def fit_tube(data: Data, anew: bool) -> Record:
         polynomials=(tube.END_TERMS, tube.INERTIA_TERMS, tube.BLEND_TERMS),
         most_terms=50,
     )
-    return fit_default(plan, sample_of(plan.name, "train", data), sample_of(plan.name, "test", data), anew)
+    return fit_default(
+        plan, sample_of(plan.name, "train", data), sample_of(plan.name, "test", data), plan.name in anew
+    )

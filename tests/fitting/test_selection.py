@@ -1,6 +1,6 @@
 """Sparse selection, and the defaults' terms chosen by it."""
 
-from itertools import combinations
+from itertools import combinations, islice
 
 import numpy as np
 import pytest
@@ -63,7 +63,8 @@ def test_a_default_s_own_terms_are_found_again_in_its_exact_values():
 
 
 def test_terms_chosen_anew_do_as_well_as_the_shipped_ones_on_the_test_rows():
-    records = {record.name: record for record in regenerate(Data(), "diffusion_confined", choose_terms=True)}
+    of_the_fluid = islice(regenerate(Data(), choose_terms=True), 8)
+    records = {record.name: record for record in of_the_fluid}
     for name in ("diffusion_bulk", "viscosity", "thermal_conductivity", "diffusion_confined"):
         new, shipped = (each.accuracy["test rows"]["aard"] for each in (records[name], catalog[name].record))
         assert new < 1.1 * shipped
