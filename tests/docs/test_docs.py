@@ -2,6 +2,7 @@
 
 import os
 import re
+import runpy
 import shutil
 import signal
 import subprocess
@@ -132,3 +133,14 @@ def test_the_readme_lists_every_page_of_the_manual():
     readme = PAGES[0].read_text("utf-8")
     manual = (ROOT / "docs").glob("*.md")
     assert [page.name for page in manual if f"docs/{page.name}" not in readme] == []
+
+
+def test_the_validation_index_lists_every_page():
+    folder = ROOT / "docs" / "validation"
+    index = (folder / "README.md").read_text("utf-8")
+    assert [page.name for page in folder.glob("*.md") if f"({page.name})" not in index] == ["README.md"]
+
+
+def test_the_api_page_is_current():
+    script = runpy.run_path(str(ROOT / "docs" / "make_api.py"))
+    assert script["PAGE"].read_text("utf-8") == script["page"](), "run python docs/make_api.py"
