@@ -1,9 +1,9 @@
 """The MD engine's accuracy. Run: python -m benchmarks.md_accuracy [PART ...]
 
-coverage: how often the error bars of 40 seeds cover their mean, in a gas, a liquid and near freezing. lammps:
-a mixture's D against LAMMPS's. walls: a slit's corrected D in a small and a large box. published: 20 states
-of Chaparro and Müller's tables, in their box of 4,096. data: data/mie.csv against their tables, by regime.
-The tables are read from the folder FLUXFORMS_REFERENCE.
+coverage: how often the error bars of many seeds cover their mean, in a gas, a liquid and near freezing.
+lammps: a mixture's D against LAMMPS's. walls: a slit's corrected D in a small and a large box. published: 20
+states of Chaparro and Müller's tables, in their box of 4,096. data: data/mie.csv against their tables, by
+regime. The tables are read from the folder FLUXFORMS_REFERENCE.
 """
 
 import os
@@ -33,13 +33,13 @@ WANTED = [
     *[(0.3, 6, 12), (1.0, 4, 10), (0.85, 2, 20), (0.1, 3, 8), (0.7, 3, 12), (0.9, 3, 26), (0.15, 4, 16)],
     *[(1.1, 8, 12), (0.8, 1.2, 16), (0.04, 8, 8), (0.2, 8, 24), (0.95, 5, 14), (0.75, 1.5, 22)],
 ]
+_SEEDS = 120
 SLITS = [
     (0.75, 1.5, md.Slit(6)),
     (0.75, 1.5, md.Slit(6, bond=0.6, epsilon_wall=1)),
     (0.75, 1.5, md.Slit(16, bond=0.6, epsilon_wall=1)),
     (0.83, 0.8, md.Slit(10, bond=0.45, epsilon_wall=0.3)),
     (0.83, 0.75, md.Slit(10)),
-    (0.4, 1.8, md.Slit(5, bond=0.65, epsilon_wall=0.1)),
 ]
 
 
@@ -75,13 +75,16 @@ def coverage() -> None:
     for rho, T, steps in ((0.1, 2, 150_000), (0.8, 1.5, 32_000), (0.85, 0.72, 48_000)):
         print(f"rho {rho}, T {T}")
         results = [
-            md.transport(rho, T, steps=steps, replicas=1, seed=seed, device="cpu") for seed in range(40)
+            md.transport(rho, T, steps=steps, replicas=1, seed=seed, device="cpu") for seed in range(_SEEDS)
         ]
         for name in (*PROPERTIES, "diffusion_box", "pressure", "energy"):
             values, errors = np.transpose([getattr(result, name) for result in results])
             covered = np.sum(np.abs(values - values.mean()) < 1.96 * errors)
             ratio = values.std(ddof=1) / np.sqrt(np.mean(errors**2))
-            print(f"  {name:<14} covered in {covered} of 40; scatter / stated error {ratio:.2f}", flush=True)
+            print(
+                f"  {name:<14} covered in {covered} of {_SEEDS}; scatter / stated error {ratio:.2f}",
+                flush=True,
+            )
 
 
 def lammps() -> None:

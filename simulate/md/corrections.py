@@ -115,8 +115,10 @@ def slit(
     sliding = viscosity + (max(box["viscosity"], 0.0) - viscosity) * min(waves.at_wall, 1)
     parts = T / (H * (sliding + rho * D)) * waves.lowest, scale * waves.others
     step, unsure = step_and_cutoff(setup, means, local, setup.cutoff)
+    # A crystal on the walls shows in the viscosity. Its fit to the box changes D, by up to a tenth at side 9.
+    crystal = min(max(box["viscosity"] / viscosity - 2, 0) / 2, 1) * 0.6 / width
     value = (D * n / (n - 1) + sum(parts)) * (1 + step)
     return {
-        "diffusion": Corrected(value, math.hypot(0.05 * parts[0], 0.1 * parts[1], unsure * D)),
+        "diffusion": Corrected(value, math.hypot(0.05 * parts[0], 0.1 * parts[1], unsure * D, crystal * D)),
         "wall_friction": Corrected(viscosity / slip, 0.0),
     }

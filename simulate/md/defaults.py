@@ -9,6 +9,7 @@ import numpy as np
 
 from .potential import prefactor, van_der_waals
 from .species import Pairs, Solute
+from .walls import Slit
 
 FULL_CUTOFF = 5.0
 STEPS_PER_SAMPLE = 6  # default steps between samples of the fluxes, and between far impulses
@@ -73,10 +74,13 @@ def far_every(rho: float, cutoff: float, sample_every: int, most: int) -> int:
     return steps if steps > 2 else 1
 
 
-def n_particles(rho: float, T: float, lambda_r: float, cutoff: float, H: float | None = None) -> int:
+def n_particles(rho: float, T: float, lambda_r: float, cutoff: float, slit: Slit | None = None) -> int:
     """Viscosity and conductivity gain from time alone, so as few as the box's corrections allow."""
-    if H:  # in a box much taller than wide, whole layers slide, which the correction would have to take out
-        return math.ceil(rho * H * max(2 * cutoff + 0.2, 9.0, H / 2) ** 2)
+    if slit:
+        # A cold layer on a deep well is a crystal, which a small box strains. In a box much taller than wide,
+        # whole layers slide, which the correction would have to take out.
+        side = max(2 * cutoff + 0.2, 14.0 if slit.well_depth > 8 * T else 9.0, slit.H / 2)
+        return math.ceil(rho * slit.H * side**2)
     # 560 is far from the counts that fill a cube with a crystal, which helps a cold liquid to last.
     size = 128 if rho <= 0.03 else 256 if rho <= 0.1 else 560
     if fluctuation(rho, T, lambda_r) > 2.5:

@@ -64,7 +64,7 @@ def make_setup(
     if solute:
         _check_mixture(rho, cutoff, slit, solute)
     if n_particles is None:
-        n_particles = defaults.n_particles(rho, T, lambda_r, cutoff, slit.H if slit else None)
+        n_particles = defaults.n_particles(rho, T, lambda_r, cutoff, slit)
         check_range("n_particles", n_particles, 8, MAX_PARTICLES, whole=True)
     check_range("dt", dt, *STEP_LIMITS)
     if slit:
