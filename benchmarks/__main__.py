@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks.timing import SEED
 
 # The GPU's benchmark needs one, and is run by itself.
-RUNS = ("first_use", "equations", "fluid", "tube", "tables", "fitting", "md", "bgk", "dashboard")
+RUNS = ("first_use", "equations", "fluid", "tube", "tables", "fitting", "md", "bgk", "particles", "dashboard")
 
 
 def main() -> int:

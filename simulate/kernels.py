@@ -1,9 +1,14 @@
-"""numba's disk cache, where there is a disk to write to."""
+"""How the solvers compile their loops."""
 
 from collections.abc import Callable
 from typing import Any
 
 from numba import njit
+
+# For functions that only compiled code calls, and that allocate nothing: reference counting would be pure
+# cost.
+_INNER = {"error_model": "numpy", "_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+kernel, inlined = njit(**_INNER), njit(**_INNER, forceinline=True)
 
 
 def cached_njit(**options: Any) -> Callable[[Callable[..., Any]], Any]:

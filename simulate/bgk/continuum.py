@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from ..caching import cached_njit
+from ..kernels import cached_njit
 from .mesh import AXIS, INTERIOR, OPEN, WALL, Mesh
 from .problem import ENERGY, LOG_P, LOG_T, MASS, MOMENTUM_R, U_R, U_Z, Problem
 

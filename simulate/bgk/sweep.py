@@ -12,7 +12,7 @@ import numpy as np
 from numba import njit
 from scipy.linalg import eigh_tridiagonal
 
-from ..caching import cached_njit
+from ..kernels import cached_njit
 from .mesh import INTERIOR, R_HIGH, R_LOW, Z_HIGH, Z_LOW, Mesh
 from .problem import LOG_P, LOG_T, U_R, U_Z
 

@@ -16,6 +16,8 @@ SOLVERS = {
     "tube": ("simulate.bgk.case", "TUBE"),
     "long_tube": ("simulate.bgk.case", "LONG_TUBE"),
     "clausing": ("simulate.bgk.case", "CLAUSING"),
+    "molecular": ("simulate.particles.case", "MOLECULAR"),
+    "dsmc": ("simulate.particles.case", "DSMC"),
     "collision": ("simulate.collision", "COLLISION"),
 }
 

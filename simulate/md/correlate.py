@@ -6,7 +6,7 @@ integral's mean squared displacement is exactly the trapezoidal Green-Kubo integ
 
 import numpy as np
 
-from ..caching import cached_njit
+from ..kernels import cached_njit
 from .backend import Array
 
 _DEPTH, _LEVELS = 16, 20

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.polynomial.legendre import Legendre
 
-from ..caching import cached_njit
+from ..kernels import cached_njit
 from .backend import Array, Setup
 from .results import Curve, SimulationError
 

@@ -13,17 +13,11 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from ...kernels import inlined, kernel
 from ..backend import Array, Setup
 from .vectors import TILE, int_to_single, load, loader, low_bits, store
-
-# These functions allocate nothing, so reference counting would be pure cost.
-kernel = njit(error_model="numpy", _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
-inlined = njit(
-    error_model="numpy", _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True
-)
 
 RANGE = 2.0**32
 # A tile pairs one row, which is a cluster or half of one, with the four particles of another cluster.

@@ -4,10 +4,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...kernels import inlined
 from ..backend import Setup
 from ..potential import Exponent, prefactor
 from ..species import Coefficients
-from .clusters import PER_ROW, RANGE, Clusters, Singles, aligned, inlined, separations
+from .clusters import PER_ROW, RANGE, Clusters, Singles, aligned, separations
 from .vectors import TILE, load_tile, splat_tile
 
 SCALE2, RATIO, NEAR2, NEAR_INVERSE, PLATEAU, DEPTH, PULL, SHIFT, WEIGHT, REACH2 = range(10)

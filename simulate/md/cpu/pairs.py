@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from ...kernels import inlined, kernel
 from ..potential import excess, force_factor
-from .clusters import ROWS, Clusters, Singles, inlined, kernel, spread
+from .clusters import ROWS, Clusters, Singles, spread
 from .interaction import (
     NEAR2,
     PLATEAU,

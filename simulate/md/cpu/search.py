@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from .clusters import BATCH, RANGE, ROWS, Clusters, Workspace, inlined, kernel, separations, species, spread
+from ...kernels import inlined, kernel
+from .clusters import BATCH, RANGE, ROWS, Clusters, Workspace, separations, species, spread
 from .interaction import REACH2, Interaction, constant, row_kinds, tile_kinds
 from .vectors import (
     any_lane,

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...caching import cached_njit
+from ...kernels import cached_njit, inlined, kernel
 from ..backend import HEAT, KINETIC, MAX_MOVE, POTENTIAL, STRESS, TEMPERATURE, Array, Block, far_lag
 from ..walls import wall_force
-from .clusters import Clusters, Workspace, inlined, kernel, refresh, sort, species, to_fixed
+from .clusters import Clusters, Workspace, refresh, sort, species, to_fixed
 from .interaction import Interaction
 from .pairs import near_forces
 from .search import search

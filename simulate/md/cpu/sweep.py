@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from ...kernels import inlined, kernel
 from ..backend import HEAT, PAIRS, POTENTIAL, STRESS, Array
 from ..potential import excess, force_factor, shifted_energy
-from .clusters import BATCH, ROWS, Clusters, Workspace, inlined, kernel, load_four, spread
+from .clusters import BATCH, ROWS, Clusters, Workspace, load_four, spread
 from .interaction import (
     DEPTH,
     NEAR_INVERSE,
