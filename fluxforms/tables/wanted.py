@@ -119,7 +119,11 @@ class Wanted:
         others = (*_SPELLINGS.get(self.name, ()), *(split_unit(known)[0] for known in self.headings))
         if folded(name) == folded(self.name):
             return Match.OTHER_CASE if len(self.name) == 1 else Match.SPELLING
-        return Match.SPELLING if folded(name) in map(folded, others) else Match.NONE
+        return (
+            Match.SPELLING
+            if folded(name).replace(".", "") in (folded(x).replace(".", "") for x in others)
+            else Match.NONE
+        )
 
     def _match_with_unit(self, heading: str) -> Match:
         if not heading[:1].isalpha():  # Most cells of a table's top are numbers.

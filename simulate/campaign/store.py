@@ -1,6 +1,7 @@
 """Where results are kept: a file per case in NAME.cases/, collected into NAME.csv.
 
-Every file appears by an atomic rename. Locks belong to the operating system, so a killed run holds none.
+Every file appears by an atomic rename of a draft, whose space on the disk can be reserved beforehand.
+Locks belong to the operating system, so a killed run holds none.
 """
 
 import contextlib
@@ -79,6 +80,7 @@ class Store:
         self.folder = campaign.path.with_suffix(".cases")
         # A copy of the rows that came with the table alone, as in a fresh checkout.
         self._adopted = self.folder / "adopted.csv"
+        self._last_table = b""
         self._claims: dict[str, FileLock] = {}
 
     def _file(self, key: str, suffix: str = "json") -> Path:
@@ -107,7 +109,9 @@ class Store:
             for name, x in case.inputs.items()
             if not isinstance(x, str)
         }
-        for key, record in records.items():
+        # Opening every case's file is slow, and needless while the table is as this store wrote it.
+        is_untouched = bool(records) and self.table.read_bytes() == self._last_table
+        for key, record in () if is_untouched else records.items():
             if exact := (self.stored(key) if key.isalnum() else None) or adopted.get(key):
                 records[key] = restored(record, exact)
             else:
@@ -162,7 +166,7 @@ class Store:
                 key: row for key, row in records.items() if key.isalnum() and not self._file(key).exists()
             }
             if not unfiled.items() <= adopted.items():
-                self._write(self._adopted, [*(adopted | unfiled).values()])
+                self._write(self._adopted, as_csv([*(adopted | unfiled).values()]))
             # By region, where the order does not depend on the counts, so that a diff shows only new rows.
             by_region = sorted(self.campaign.cases, key=lambda case: case.region)
             rows = [records.pop(case.key) for case in by_region if case.key in records]
@@ -179,12 +183,13 @@ class Store:
                 from simulate.campaign.curation import add_flags  # scikit-learn is slow to load.
 
                 add_flags(rows, self.campaign.solver.curation)
-            self._write(self.table, rows)
+            self._write(self.table, content := as_csv(rows))
+            self._last_table = content
         return len(rows)
 
-    def _write(self, path: Path, rows: list[Record]) -> None:
+    def _write(self, path: Path, content: bytes) -> None:
         draft = self.folder / "table.draft"
         try:
-            _publish(draft, path, as_csv(rows))
+            _publish(draft, path, content)
         finally:
             draft.unlink(missing_ok=True)

@@ -56,6 +56,7 @@ def test_a_refused_property_sets_the_status(run):
         ("# note t (s) Temp (K) P (barg)\na 1 298.15 0.48675\nb 2 73 0.48675\n", ""),
         ("note;T (K);P (kPa)\na;298.150;150.000\nb;73.150;150.000\n", ""),
         ("note,t (°c),P/(N/m2)\na,25,150000\nb,-200,150000\n", ""),
+        ("note,Temp. (C),Press. (bar)\na,25,1.5\nb,-200,1.5\n", ""),
         ("note,t,p\na,25,1.5\nb,-200,1.5\n", "--unit T=degC --unit P=bar"),
         ("note,bath temp (F)\na,77\nb,-400\n", "--column T=bath_temp_(F) --P 1.5bar"),
     ],
