@@ -123,23 +123,23 @@ class Layout:
         return _labels(self.top[number]) & _numbers(self.top[below])
 
     def _units_row(self, header: int) -> int | None:
-        """The next row, if it holds nothing but units and stands above numbers."""
+        """The next row, if it has a unit, or nothing, above each wanted number; without names, above any."""
         below = self._next(header)
         after = below and self._next(below)
-        if not below or not after or not _numbers(self.top[after]):
+        if not below or not after:
             return None
-        cells = [cell for cell in _names(self.top[below]) if cell]
-        if all(cell == "1" for cell in cells) or any(is_number(cell) and cell != "1" for cell in cells):
+        row, named = _names(self.top[below]), self.named_in(self.top[header])
+        numeric = _numbers(self.top[after])
+        filled = {i for i in numeric if i < len(row) and row[i]}
+        checked = filled & {*named.values()} or filled
+        cells = [row[i] for i in checked if row[i] != "1"]
+        if any(is_number(cell) and cell != "1" for cell in row) or len(self.named_in(row)) > len(named) // 2:
             return None
         # Most letters are a unit of something, so a row of them is a row of names.
-        if all(len(cell) == 1 and cell.isalnum() and cell not in "KCF" for cell in cells):
+        if all(len(cell) == 1 and cell.isalpha() and cell not in "KCF" for cell in cells):
             return None
-        marked = (cell != _unbracketed(cell) or is_no_unit(cell) or is_unit(cell) for cell in cells)
-        return (
-            below
-            if all(marked) and len(self.named_in(cells)) <= len(self.named_in(self.top[header])) // 2
-            else None
-        )
+        is_units = all(cell != _unbracketed(cell) or is_no_unit(cell) or is_unit(cell) for cell in cells)
+        return below if is_units else None
 
 
 def _names(row: Row) -> list[str]:

@@ -27,7 +27,7 @@ _SPELLINGS = {
 # These may mean the quantity or something else: λ is also a conductivity and a mean free path.
 _HINTS = {"lambda_r": ("lambda", "lr", "exponent", "repulsive", "nrep"), "eta": ("mu",), "kappa": ("lambda",)}
 _STARRED = re.compile(r"(?i)reduced[ _]+(.+)|(.+?)(?:\s*\^?[*∗]|[ _]+(?:star|reduced|red))")
-_NO_UNIT = re.compile(r"(?i)[-–—1]?|(reduced|lj)( units?)?|dimensionless|none|.*(σ|ε|sigma|eps).*")
+_NO_UNIT = re.compile(r"(?i)[-–—1]?|(reduced|lj)( units?)?|dimensionless|none|.*(σ|ε|\bsigma|\beps).*")
 _QUALIFIER = re.compile(r"(?i)^(l|v|liq\w*|vap\w*|gas)\s*,\s*")  # NIST: "Density (l, kg/m3)"
 
 

@@ -49,6 +49,7 @@ SHEET = [["rho", "T"], [0.8, 1], [0.25, 1.125]]
         "rho,T,note\n0.8,1\n0.25,1.125,short rows are padded\n",
         "rho;T\n0.800;1.000\n0.250;1.125\n",
         "```csv\nrho,T\n0.8,1\n0.25,1.125\n```\n",
+        "rho,T,yield\n-,-,wt%\n0.8,1,5\n0.25,1.125,6\n",
         "rho*,T*\n0.8,1\n0.25,1.125\n",
         "ρ (reduced),Temperature\n0.8,1\n0.25,1.125\n",
         "t,rho,Temp\n5,0.8,1\n6,0.25,1.125\n",
@@ -124,6 +125,7 @@ def test_options_settle_what_the_file_leaves_open():
     "rows",
     [
         "min,0.1,1\nlow,0.2,2\nhigh,0.3,3\nmax,0.4,4",
+        "m,1,1\nb,0.2,2",
         "a,0.1,1\nb,0.3,3\nc,0.1,3\nd,0.3,1\ncentre,0.2,2",
         "a,0.8,1\nb,0.8,1\nc,0.8,1\n\nd,0.8,1",
         "\n".join(f"a,{2**k},{2**k}" for k in range(14)),
