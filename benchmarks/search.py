@@ -36,14 +36,11 @@ LAWS: dict[str, tuple[str, dict[str, tuple[float, float]]]] = {
         {"T": (280, 360), "M": (18, 150), "mu": (0.3, 3), "V": (20, 300)},
     ),
 }
-_BULK = "mie.csv --rows lambda_r=12 --rows T=0.7:10 --max-constants 8 --max-complexity 55"
 COMPACT = (
-    f"{_BULK} --target diffusion --known sqrt(T)/rho",
-    f"{_BULK} --target viscosity --known sqrt(T)",
-    f"{_BULK} --target conductivity --known sqrt(T)",
     "slit.csv --target diffusion --known diffusion_bulk --limit H=inf:known"
     " --max-constants 5 --max-complexity 40",
-    "tube.csv --target W --known 1-p --max-constants 14 --max-complexity 70",
+    "mie.csv --rows lambda_r=12 --rows T=0.7:10 --target diffusion --known sqrt(T)/rho"
+    " --max-constants 8 --max-complexity 55",
 )
 
 

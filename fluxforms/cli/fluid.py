@@ -117,7 +117,7 @@ def _open_fluid(name: str) -> Fluid:
 def _substances(fluid: Fluid, args: argparse.Namespace) -> str:
     """What the typed names were taken for."""
     both = [fluid, _open_fluid(args.bath)] if args.bath else [fluid]
-    return " in ".join(f"{each.name} ({each.cas or 'no CAS number'})" for each in both)
+    return " in ".join(each.label for each in both)
 
 
 def _estimates(fluid: Fluid, state: dict[str, Any], args: argparse.Namespace) -> dict[str, FluidEstimate]:
@@ -228,7 +228,7 @@ def _earlier_fit(fluid: Fluid, args: argparse.Namespace) -> Fluid:
     """The same fluid from the file to save to, if it is there, so that fits of other properties are kept."""
     if not args.overwrite and not args.fluid.lower().endswith(".json") and Path(args.save).is_file():
         with suppress(ValueError):  # Saving then refuses the file.
-            if (saved := Fluid.load(args.save)).name == fluid.name and saved.cas == fluid.cas:
+            if (saved := Fluid.load(args.save)).label == fluid.label:
                 return saved
     return fluid
 
@@ -247,7 +247,10 @@ def _fit(fluid: Fluid, state: dict[str, Any], args: argparse.Namespace) -> int:
         raise DomainError(f"row {table.rows[refused[0]]} of {table.source}: {reasons[refused[0]]}")
     tell(args, _substances(fluid, args))
     fitted = _earlier_fit(fluid, args).fit(**state, **measured)
-    fitted.save(args.save)
+    try:
+        fitted.save(args.save, overwrite=args.overwrite)
+    except ValueError as refusal:
+        raise ValueError(f"{refusal} (--overwrite)") from refusal
     for quantity, values in measured.items():
         p, error = (
             fitted.model(quantity).parameters,

@@ -129,6 +129,10 @@ def test_a_second_fit_to_one_file_keeps_the_first(run, tmp_path):
     assert [run(f"toluene --fit {name}.csv --save m.json")[0] for name in ("D", "eta", "eta")] == [0, 0, 0]
     both = Fluid.load(tmp_path / "m.json").transport(T=298.15, P=1e5)
     assert [both[name].value for name in ("diffusion", "viscosity")] == pytest.approx([3e-9, 6e-4], rel=0.02)
+    saved = (tmp_path / "m.json").read_bytes()
+    assert run("benzene --fit eta.csv --save m.json")[0] == 2
+    assert (tmp_path / "m.json").read_bytes() == saved
+    assert run("benzene --fit eta.csv --save m.json --overwrite")[0] == 0
 
 
 def test_fit_save_and_use(run, tmp_path):
