@@ -95,6 +95,11 @@ class Setup:
         """The constants of the pair forces."""
         return coefficients(self.solute, self.lambda_r, self.cutoff, self.far_every > 1)
 
+    def recentred(self, velocities: Array) -> Array:
+        """These velocities with no total momentum; in a slit, none along the walls."""
+        masses = self.masses
+        return velocities - masses.T @ velocities / masses.sum() * [1, 1, not self.slit]
+
 
 @register_jitable
 def far_lag(steps: int, far_every: int, dt: float) -> float:

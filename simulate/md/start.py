@@ -201,8 +201,7 @@ def make_replica(
         raise ValueError(f"start must be 'random', 'lattice' or an array of positions, not {start!r}")
     if velocities is None:
         masses = setup.masses
-        velocities = rng.standard_normal((setup.n_particles, 3)) / np.sqrt(masses)
-        velocities -= masses.T @ velocities / masses.sum()
+        velocities = setup.recentred(rng.standard_normal((setup.n_particles, 3)) / np.sqrt(masses))
         velocities *= math.sqrt(T * setup.freedoms / np.sum(masses * velocities**2))
     velocities = _checked_array("velocities", velocities, setup.n_particles)
     return Replica(setup, positions, velocities, int(rng.integers(2**32)))

@@ -116,10 +116,9 @@ class _CpuReplica:
     def _langevin_kick(self, bath: Thermostat, duration: float) -> None:
         kept = math.exp(-duration / bath.tau)
         velocities = self._read(self.clusters.velocity) * kept
-        masses, axes = self.setup.masses, 3 * self.setup.n_particles - self.setup.freedoms
-        velocities += np.sqrt((1 - kept**2) * bath.T / masses) * self.noise.standard_normal(velocities.shape)
-        velocities[:, :axes] -= masses.T @ velocities[:, :axes] / masses.sum()
-        self._write(self.clusters.velocity, velocities)
+        spread = np.sqrt((1 - kept**2) * bath.T / self.setup.masses)
+        velocities += spread * self.noise.standard_normal(velocities.shape)
+        self._write(self.clusters.velocity, self.setup.recentred(velocities))
 
     def advance(self, order: Order | None) -> Block | None:
         if order is None:

@@ -52,8 +52,7 @@ def shaken_lattice(
         z = slit.gap + cutoff + 0.5
         positions[:, 2] += 0.85
     setup = Setup(len(sites), (x, y, z), lambda_r, cutoff, dt, slit, solute, far_every)
-    velocities /= np.sqrt(setup.masses)
-    return Replica(setup, positions, velocities - setup.masses.T @ velocities / setup.masses.sum(), seed)
+    return Replica(setup, positions, setup.recentred(velocities / np.sqrt(setup.masses)), seed)
 
 
 def _difference(ours: backend.Array, theirs: backend.Array) -> float:
@@ -77,10 +76,7 @@ def _after_noise(replica: Replica, velocities: backend.Array, bath: Thermostat, 
     setup, kept = replica.setup, math.exp(-replica.setup.dt / bath.tau)
     with np.errstate(over="ignore"):
         noise = np.array([unit_noise(np.uint64(replica.seed), step, i) for i in range(setup.n_particles)])
-    kicked = kept * velocities + noise * np.sqrt((1 - kept**2) * bath.T / setup.masses)
-    axes = 3 * setup.n_particles - setup.freedoms
-    kicked[:, :axes] -= setup.masses.T @ kicked[:, :axes] / setup.masses.sum()
-    return kicked
+    return setup.recentred(kept * velocities + noise * np.sqrt((1 - kept**2) * bath.T / setup.masses))
 
 
 def differences(replicas: Sequence[Replica], gpu: Batch, order: Order) -> dict[str, float]:
