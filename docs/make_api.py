@@ -31,6 +31,7 @@ MODULES: dict[str, list[str] | None] = {
     "fitting.forest": ["fit_forest"],
     "simulate.md": None,
     "simulate.bgk": None,
+    "simulate.particles": None,
 }
 
 

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.signal import lfilter
 
+from equations import diffusion_bulk, finite_size_correction, viscosity
 from simulate.md.backend import COLUMNS, HEAT, KINETIC, STRESS, TEMPERATURE, Block, Order, Setup
 from simulate.md.correlate import LAGS, Correlator
 from simulate.md.estimate import Estimator
@@ -71,16 +72,24 @@ def test_in_a_liquid_the_cube_correction_is_yeh_and_hummers():
     assert cube_correction(0.85, 0.7, 4096, 0.03, 3.3) == pytest.approx(yeh_hummer, rel=0.01)
 
 
+@given(st.floats(0.01, 0.9), st.floats(1.4, 10), st.floats(8, 20), st.integers(100, 10**6))
+def test_the_engine_and_the_library_correct_a_box_alike(rho, T, lambda_r, n):
+    D, eta = diffusion_bulk(rho, T, lambda_r), viscosity(rho, T, lambda_r)
+    assert cube_correction(rho, T, n, D, eta) == pytest.approx(
+        finite_size_correction(rho, T, n, lambda_r), rel=1e-9
+    )
+
+
 def _fluid(fluctuation, length):
     return Thermodynamics(0.3, 1.3, 2.0, 1.9, fluctuation, length)
 
 
 def test_a_box_far_below_the_correlation_length_lacks_kawasakis_enhancement():
     # The conductivity is so low that momentum alone carries the waves away, and the sound is heavily damped.
-    fluid, viscosity = _fluid(1e6, 1000.0), 0.4
-    _, lacking = tail_corrections(fluid, 1.0, viscosity, 1e-3)
+    fluid, eta = _fluid(1e6, 1000.0), 0.4
+    _, lacking = tail_corrections(fluid, 1.0, eta, 1e-3)
     heat_capacity = fluid.thermal_pressure**2 * fluid.fluctuation
-    kawasaki = fluid.rho * heat_capacity * fluid.T / (6 * np.pi * viscosity * fluid.correlation_length)
+    kawasaki = fluid.rho * heat_capacity * fluid.T / (6 * np.pi * eta * fluid.correlation_length)
     assert lacking == pytest.approx(kawasaki, rel=0.02)
 
 
