@@ -38,6 +38,13 @@ def smaller(first: Values, second: Values) -> Values:
     return np.float64(first if first < second or first != first else second)
 
 
+def ramp(x: Values) -> Values:
+    """x held between 0 and 1, likewise."""
+    if type(x) is np.ndarray:
+        return np.clip(x, 0, 1)
+    return 0.0 if x < 0 else 1.0 if x > 1 else x
+
+
 def element(values: Values, index: int) -> float:
     """One state's value, from a flat array or a number that all states share."""
     return float(values[index] if np.ndim(values) else values)

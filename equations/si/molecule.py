@@ -186,6 +186,12 @@ def hydrogens_by_atom(smiles: str) -> Counter[tuple[str, int]]:
     return Counter((atom.element, atom.hydrogens) for atom in _atoms(smiles)[0])
 
 
+def is_same_molecule(formula: str, smiles: str) -> bool:
+    """Whether the two have the same atoms, hydrogen aside."""
+    heavy = Counter(atom.element for atom in _atoms(smiles)[0])
+    return heavy == {element: n for element, n in atom_counts(formula).items() if element not in ("H", "D")}
+
+
 def _extent(atoms: list[_Atom]) -> float:
     def farthest(start: _Atom) -> tuple[_Atom, int]:
         reached, queue = {start: 1}, [start]

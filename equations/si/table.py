@@ -27,6 +27,7 @@ class TemperatureTable:
         self._per_log = self._last / math.log(hottest / coldest)
         self._arrays = list(zip(rows, np.diff(rows, append=0.0), strict=True))
         self._lists = [(values.tolist(), steps.tolist()) for values, steps in self._arrays]
+        self._constant = [] if np.ptp(rows, axis=1).any() else rows[:, 0].tolist()
 
     def at(self, T: Values) -> list[Values]:
         """Each column's value. Those at a NaN are the first node's."""
@@ -35,6 +36,8 @@ class TemperatureTable:
             nodes = position.astype(np.intp)
             position -= nodes
             return [values.take(nodes) + position * steps.take(nodes) for values, steps in self._arrays]
+        if self._constant:
+            return self._constant
         position = min(math.log(T / self.coldest) * self._per_log, self._last) if self.coldest < T else 0.0
         node = int(position)
         return [values[node] + (position - node) * steps[node] for values, steps in self._lists]

@@ -9,7 +9,7 @@ import numpy as np
 from equations.model.tree import Floats
 from equations.si.fluid.correlations import Side
 from equations.si.fluid.eos import EquationOfState
-from equations.si.fluid.model import GAS_SHARE, Model
+from equations.si.fluid.model import GAS_SHARE, GLASSY, Model
 from equations.si.fluid.reference import RAMP, Trust
 from equations.si.fluid.regression import Rows
 from equations.si.fluid.samples import SIDES, Point, rows_at
@@ -100,6 +100,7 @@ def _highest_pressure(member: Member, model: Model, trust: Trust) -> float:
         forms, forms_lower = (shaper.course(model, x).log_value for x in (rows, lower))
         inside = (shaper.mie(model.quantity, model.parameters, rows)[1] == 0) & has_forms
         in_range, gaps = eos.trusted_pressure >= P, np.abs(own - forms)
+        gaps *= ~(in_range & (GLASSY * member.constants.Tc > rows.T))  # There the forms are the worse guide.
         tolerance = (_DENSE_TOLERANCE + _PER_P * P / 1e8) * (3 if in_range else 1)
         parted = np.isnan(gaps) | ((gaps > tolerance) & (inside | (has_forms and not in_range)))
         if (parted | (has_forms & (own < own_lower))).any():

@@ -88,7 +88,7 @@ def run(args: argparse.Namespace) -> int:
         _find_diameter(case, args)
     flow = case.line.flow(P1=case.P1, P2=case.P2, **case.conditions)
     results: dict[str, Any] = {
-        "gas": find_gas(args.gas).name,
+        "gas": flow.name,
         "T": case.conditions["T"],
         "lengths": case.lengths,
         "diameters": [2 * radius for radius in case.radii],
@@ -212,7 +212,7 @@ def _print(results: dict[str, Any], units: list[str], temperature: str) -> None:
             return quantities.format_estimate(quantity, shown)
         return quantities.format_quantity(quantity, unit, shown)
 
-    lines = [("gas", f"{results['gas']} at {temperature}")]
+    lines = [("gas", f"{results['gas']} ({results['cas']}) at {temperature}")]
     for length, diameter in zip(results["lengths"], results["diameters"], strict=True):
         lines.append(("tube", f"{length:.4g} m long, {text(diameter, 'm')} inner diameter"))
     rows = {"diameter": "m", "effective_speed": _SPEED, "P1": "Pa", "P2": "Pa", "conductance": _SPEED}

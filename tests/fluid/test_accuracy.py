@@ -24,14 +24,17 @@ def as_shipped(table):
 
 
 def test_liquid_viscosities(reference):
-    """In-sample for the networks and the bands, though not for the handbooks and CoolProp."""
+    """In-sample for the networks and the bands, though not for the handbooks and CoolProp.
+
+    The limits guard what is reached; docs/validation/fluids.md has the held-out figures.
+    """
     figures = report.summary(as_shipped(report.liquid_viscosities()))
     assert figures["answered"] >= 0.92 and figures["error"] <= 0.032 and figures["gross"] <= 0.027
     assert figures["coverage"] >= 0.92 and figures["half_width"] <= 0.18
 
 
 def test_dense_fluids(reference):
-    """Nothing is fitted to this table."""
+    """No number is fitted to this table."""
     rows = as_shipped(population.table("dense-transport"))
     figures, pressed = report.summary(rows), report.summary(rows[rows["P"] > 5e7])
     assert figures["values"] > 800 and figures["error"] < 0.02 and figures["coverage"] >= 0.9
@@ -39,7 +42,7 @@ def test_dense_fluids(reference):
 
 
 def test_self_diffusion(reference):
-    """The fits hold out temperatures. The shape's factor has seen these liquids."""
+    """The fits hold out temperatures. The other figure is in-sample for the shape's factor."""
     members = [member for member in population.measured_members() if member.diffusion]
     sets = report.diffusion_sets(members, [library.calibration()] * population.FOLDS)
     fitted = report.summary(sets["`fitted`, all"])

@@ -43,6 +43,19 @@ def test_a_fit_to_a_mie_fluid_finds_it(fluid):
     assert fitted.viscosity(T=250, P=1e5, method="reference") == fluid("argon").viscosity(T=250, P=1e5)
 
 
+@pytest.mark.parametrize(
+    ("name", "quantity", "T", "P", "values"),
+    [
+        ("helium", "viscosity", [200, 300], 1e5, [15.5e-6, 20.5e-6]),
+        ("hydrogen", "viscosity", 300, 1e8, 1.25e-5),
+        ("methanol", "diffusion", 298, [1e5, 1e8, 2e8], [2.4e-9, 1.65e-9, 1.25e-9]),
+    ],
+)
+def test_a_fit_of_a_gas_or_a_compressed_fluid(fluid, name, quantity, T, P, values):
+    fitted = fluid(name).fit(T=T, P=P, **{quantity: values})
+    np.testing.assert_allclose(getattr(fitted, quantity)(T=T, P=P).value, values, rtol=0.02)
+
+
 def test_scattered_measurements_give_a_wider_band(fluid, faster):
     fitted, values = faster
     noisy = fluid("toluene").fit(T=T, P=1e5, diffusion=values * np.resize([0.85, 1.15], len(T)))
@@ -63,7 +76,12 @@ def test_one_measurement_sets_the_level_of_a_defined_fluid(fluid):
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [({"Pc": 41.0}, "Pc = 41 must lie"), ({"formula": "toluene"}, "formula"), ({"Tc": -1}, "above 0")],
+    [
+        ({"Pc": 41.0}, "Pc = 41 must lie"),
+        ({"formula": "toluene"}, "formula"),
+        ({"Tc": -1}, "above 0"),
+        ({"smiles": "CCO"}, "formula C7H8"),
+    ],
 )
 def test_bad_definitions(change, message):
     with pytest.raises(ValueError, match=message):

@@ -38,8 +38,7 @@ def binary_diffusion(call: Call, first: Component, second: Component) -> tuple[V
             f"{element(P, i) * _MOST_DENSE / element(density, i):.3g} Pa"
         ),
     )
-    density = call.kept(density)
-    reduced = reduced_value(call, "dilute_diffusion", (density, T / epsilon, mapping.GAS_EXPONENT))
+    reduced = reduced_value(call, "dilute_diffusion", (call.kept(density), T / epsilon, mapping.GAS_EXPONENT))
     (shift_1, error_1), (shift_2, error_2) = first[1].gas.at(T), second[1].gas.at(T)
     # A shift goes with the gas's own σ and ε.
     shift_1, shift_2 = (

@@ -17,17 +17,22 @@ _TAILS = 4.0  # Degrees of freedom of Student's t.
 _SWEEPS = 20
 # This share of the earlier estimate's error is one level. The rest varies over this distance in ln T.
 _LEVEL, _LENGTH = 0.3, 0.3
+_ROOM_T = 300.0  # A correlation has its best data here, and tilts about it.
 _FAR = 0.1  # A source this far from the curve counts half in the disagreement.
 
 
 class Source(NamedTuple):
-    """ln(value / earlier estimate) at T and P. `error` is the usual one of the source, `noise` of a value."""
+    """ln(value / earlier estimate) at T and P. `error` is the usual one of the source, `noise` of a value.
+
+    `tilt` is the usual error of its slope against ln T.
+    """
 
     T: Floats
     P: Floats
     residual: Floats
     error: float
     noise: Values
+    tilt: float = 0.0
 
 
 class Consensus(NamedTuple):
@@ -53,11 +58,19 @@ def combine(nodes: Floats, prior: Floats, sources: Sequence[Source], per_P: floa
     membership = np.repeat(np.eye(len(sources)), [len(source.T) for source in sources], axis=0)
     levels = np.array([np.median(source.residual) for source in sources])
     centre = _weighted_median(levels, 1 / errors)
-    # An estimate whose level the sources show to be far out says that much less about it.
-    curve = np.linalg.cholesky(np.outer(prior, prior) * _correlation(nodes) + centre**2)
-    # The unknowns have unit variance: the curve's terms, the effect of pressure, and the sources' offsets.
-    design = np.column_stack([node_weights(T, nodes) @ curve, per_P * P / 1e8, membership * errors])
-    offsets, row_weights, scatter = (levels - centre) / errors, np.ones(len(T)), 1.0
+    slope = _weighted_median(np.array([_slope(source) for source in sources]), 1 / errors)
+    # An estimate whose level or slope the sources show to be far out says that much less about it.
+    along = slope * (np.log(nodes) - np.log(T).mean())
+    curve = np.linalg.cholesky(
+        np.outer(prior, prior) * _correlation(nodes) + centre**2 + np.outer(along, along)
+    )
+    # The unknowns have unit variance: the curve's terms, the effect of pressure, and the sources' offsets
+    # and tilts.
+    pivots = np.log([np.clip(_ROOM_T, source.T.min(), source.T.max()) for source in sources])
+    tilts = membership * np.subtract.outer(np.log(T), pivots) * [source.tilt for source in sources]
+    design = np.column_stack([node_weights(T, nodes) @ curve, per_P * P / 1e8, membership * errors, tilts])
+    offsets = np.append((levels - centre) / errors, np.zeros(len(sources)))
+    row_weights, scatter = np.ones(len(T)), 1.0
     for _ in range(_SWEEPS):
         weighted = design * (row_weights / (scatter * noise) ** 2)[:, None]
         firmness = np.append(np.ones(len(nodes) + 1), _t_weight(offsets))
@@ -73,6 +86,13 @@ def combine(nodes: Floats, prior: Floats, sources: Sequence[Source], per_P: floa
     return Consensus(
         change, error, _disagreement(nodes, change, prior, sources), float(np.mean(np.abs(misses) * noise))
     )
+
+
+def _slope(source: Source) -> float:
+    """That of a correlation's residual against ln T. Measurements scatter too much to have one."""
+    if not source.tilt or len(source.T) < 2:
+        return 0.0
+    return float((source.residual[-1] - source.residual[0]) / np.log(source.T[-1] / source.T[0]))
 
 
 def _t_weight(scores: Floats) -> Floats:

@@ -21,7 +21,7 @@ from equations.si.fluid.properties import DIFFUSION, PROPERTIES
 from equations.si.fluid.reference import Answer
 from equations.si.fluid.regression import Rows
 from equations.si.fluid.state import PHASES, State, locate, phase_of
-from equations.si.molecule import molar_mass
+from equations.si.molecule import is_same_molecule, molar_mass
 from equations.si.substances import Substance, find_substance
 
 _PLACES = "P, mass_density, molar_density and saturated"
@@ -277,6 +277,8 @@ class Fluid:
         A `smiles` string gives a much better viscosity, and sets the three counts of bonds and rings.
         """
         mass = molar_mass(formula)
+        if smiles and not is_same_molecule(formula, smiles):
+            raise ValueError(f"smiles = {smiles!r:.60} does not have the formula {formula}")
         if not all(0 < x < math.inf for x in (Tc, Pc, *(liquid_density or ()))):
             raise ValueError("Tc, Pc and liquid_density must be finite and above 0")
         if liquid_density and liquid_density[0] >= Tc:

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from statistics import median, median_low
+from statistics import median_high, median_low
 
 import numpy as np
 
@@ -82,7 +82,7 @@ def handbook_constants(substance: Substance) -> Constants:
     molecule = _molecule(cas, compound.formula, compound.smiles)
     boiling = {method: chemicals.Tb(cas, method=method) for method in chemicals.Tb_methods(cas)}
     measured = [T for method, T in boiling.items() if method != _ESTIMATOR]
-    boiling_T, size = median(measured or boiling.values() or [Tc]), molecule["heavy_atoms"]
+    boiling_T, size = median_high(measured or boiling.values() or [Tc]), molecule["heavy_atoms"]
     omega = chemicals.LK_omega(boiling_T, Tc, Pc) if boiling_T < Tc else math.inf
     # No molecule has such a factor: the boiling point was taken under vacuum, or Tc is a poor estimate.
     if omega > 0.9 + 0.05 * size or (size > 5 and omega < 0.013 * size):
@@ -100,12 +100,12 @@ def _melting_point(cas: str, Tc: float, boiling_T: float, rings: int) -> float:
     estimate = listed.pop(_ESTIMATOR, 0.4 * Tc)
     if "OPEN_NTBKM" in listed:  # Wikidata copies it.
         listed.pop("WIKIDATA", None)
-    values = sorted(listed.values())
+    values = sorted(T for T in listed.values() if 0.9 * Tc > T)
     if agreed := [T for T in values if sum(abs(T - other) < _SAME_MELTING for other in values) > 1]:
         return float(median_low(agreed))
     # The CAS registry's melting point of a liquid is often that of a derivative.
-    if listed.keys() == {"COMMON_CHEMISTRY"} and values[0] > estimate + _MOST_ABOVE_ESTIMATE and not rings:
-        values = []
+    if listed.keys() == {"COMMON_CHEMISTRY"} and not rings:
+        values = [T for T in values if estimate + _MOST_ABOVE_ESTIMATE >= T]
     values = [T for T in values if boiling_T - _SAME_MELTING > T]
     melting_T = values[0] if values else estimate if rings else min(estimate, _CHAIN_MELTING * Tc)
     # A liquid's refractive index or viscosity was measured at these.

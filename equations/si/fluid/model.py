@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 from equations import generated
 from equations.si.call import Call, domain_reason
-from equations.si.elementwise import Json, Values, any_of, element
+from equations.si.elementwise import Json, Values, any_of, element, ramp
 from equations.si.fluid import mapping
 from equations.si.fluid.constants import AVOGADRO, BOLTZMANN, PLANCK
 from equations.si.fluid.eos import EquationOfState
@@ -23,6 +23,9 @@ WIDEST_SPREAD = math.log(3)
 _MOST_QUANTUM = 1.25
 # A liquid with hydrogen bonds responds to pressure unlike any Mie fluid.
 _BONDED_PRESSURE = 1e7
+# Below this share of Tc, pressure drives a liquid towards a glass faster than the forms follow. The band
+# gains so much for each 100 MPa and each unit of that temperature over T.
+GLASSY, _GLASSY_PER_P = 0.45, 2.5
 
 
 class Reach(NamedTuple):
@@ -69,11 +72,12 @@ class Model:
         """The shift and the spread at any state."""
         (gas_shift, gas_spread), (shift, spread), reach = self.gas.at(T), self.liquid.at(T), self.reach
         # From Tc up, where the liquid's table ends, the dense fluid is known no better than the middle.
-        supercritical = 1 - positive(1 - positive(T / self.liquid.hottest - 0.9) / 0.1)
+        supercritical = ramp(10 * T / self.liquid.hottest - 9)
         spread = by_zone(
             share, gas_spread, reach.middle, spread + supercritical * positive(reach.middle - spread)
         )
-        squeezed = share * reach.per_P * positive(P - reach.max_pressure) / 1e8
+        glassy = _GLASSY_PER_P * positive(GLASSY * self.liquid.hottest / T - 1)
+        squeezed = share * (reach.per_P * positive(P - reach.max_pressure) + glassy * P) / 1e8
         return gas_shift + share * (shift - gas_shift), (spread * spread + squeezed * squeezed) ** 0.5
 
     def evaluate(self, call: Call, eos: EquationOfState, state: State) -> tuple[Values, Values]:

@@ -6,20 +6,15 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from equations.si.call import Call
-from equations.si.elementwise import Json, Values, any_of, element, where
+from equations.si.elementwise import Json, Values, any_of, element, ramp, where
 from equations.si.fluid import mapping
 from equations.si.fluid.eos import EquationOfState
-from equations.si.fluid.mapping import positive
 from equations.si.fluid.model import Model, by_zone
 from equations.si.fluid.state import State
 from equations.si.table import TemperatureTable
 
 RAMP = 0.5  # The share of `max_pressure` over which the weight falls to 0.
 _PER_P = 0.03  # What the band gains for each 100 MPa.
-
-
-def _clipped(x: Values) -> Values:
-    return 1 - positive(1 - positive(x))
 
 
 class Answer(NamedTuple):
@@ -44,9 +39,9 @@ class Trust:
 
     def weight(self, state: State, share: Values) -> Values:
         (gas,), (liquid,) = self.gas.at(state.T), self.liquid.at(state.T)
-        dilute = _clipped((1 - share / self.gas_share) / 0.75)
-        pressed = _clipped((self.max_pressure - state.P) / (RAMP * self.max_pressure))
-        return (dilute * gas + (1 - dilute) * liquid) * pressed
+        dilute = ramp((1 - share / self.gas_share) / 0.75)
+        pressed = ramp((self.max_pressure - state.P) / (RAMP * self.max_pressure))
+        return (liquid + dilute * (gas - liquid)) * pressed
 
     def to_json(self) -> dict[str, Json]:
         limits = {"max_pressure": self.max_pressure, "gas_share": self.gas_share}
@@ -87,7 +82,7 @@ class Choice:
                     "fails, is beyond its range or is contradicted by the other sources: leave out the method"
                 ),
             )
-        elif any_of(weight < 1 - 1e-12):
+        elif any_of(weight < 1):
             return self._blended(call, eos, state, own, weight)
         return own
 

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from equations.model.tree import Floats
+from equations.registry import catalog
 from equations.si.elementwise import Flags, Values
 from equations.si.fluid import stokes
 from equations.si.fluid.consensus import Consensus, Source, combine
@@ -22,19 +23,20 @@ from equations.si.fluid.mapping import corresponding_states, positive
 from equations.si.fluid.model import GAS_SHARE, LIQUID_SHARE, Model, Reach
 from equations.si.fluid.properties import PROPERTIES
 from equations.si.fluid.regression import Rows, to_parameters, to_vector
-from equations.si.fluid.samples import HOTTEST_LIQUID, NODES, REFERENCES, SIDES, Grid, Published
+from equations.si.fluid.samples import HOTTEST_LIQUID, NODES, SIDES, Grid, Published
 from equations.si.fluid.shaping import Course, Shaper, Target
 from equations.si.fluid.structure import ViscosityNetworks
 
 # The usual error in the logarithm of one laboratory, of one of its values, and of a correlation's value.
 _LABORATORY, _MEASUREMENT, _CORRELATED = 0.025, 0.015, 0.012
-# A correlation's values scatter by this share of its error, and more for each unit of T / Tc beyond 0.7.
-_SMOOTH, _HOT = 0.15, 2000
+# A correlation's values scatter by a share of its error, and a liquid's by more below 0.5 and above 0.7 Tc.
+_SMOOTH, _COLD, _HOT = 0.15, 8, 2000
+_TILT = 3.0  # The error of a correlation's slope against ln T, over that of its level.
 _MOST_WEIGHT = 60  # More rows than this share their systematic errors, so they count for no more.
 _TWO_SIGMA, _SCATTER = 2.0, 2.3  # From a standard error, and from a mean absolute one, to a 95 % band.
 _OPEN_MIND = 0.5  # Measurements may show any model to be this much further out than its band says.
 _UNKNOWN = 3.0  # A spread so wide that the state is refused.
-_COMPRESSED = 5e6
+_COMPRESSED = 5e6  # Pa. A liquid measured above it also teaches the effect of pressure.
 
 
 class Errors(NamedTuple):
@@ -102,6 +104,10 @@ class Routes:
         parameters = to_parameters(
             to_vector(corresponding_states(constants)) + matrix @ constants.descriptors()
         )
+        softest, hardest = catalog[PROPERTIES[quantity].equation].domain.bounds("lambda_r")
+        parameters = parameters._replace(
+            lambda_r=min(max(parameters.lambda_r, 1.02 * softest), 0.98 * hardest)
+        )
         errors = self.calibration.band(f"{quantity} predicted", constants)
         spreads = {side: errors.along(side, grid.nodes[side] / constants.Tc) for side in SIDES}
         if quantity == "viscosity" and constants.hydrogen_bonds:
@@ -117,11 +123,8 @@ class Routes:
         constants, grid, model = self.constants, self.grid, self.corresponding(quantity)
         if quantity != "viscosity" or not has_network(constants):
             return model
-        networks, T, courses = (
-            self.calibration.networks,
-            grid.at_nodes["liquid"].T,
-            self.shaper.courses(model),
-        )
+        networks, T = self.calibration.networks, grid.at_nodes["liquid"].T
+        courses = self.shaper.courses(model)
         log_value, doubts = networks.predict(constants, T)
         # Towards the critical point, molecules that differ in the cold liquid come to correspond.
         hot = np.clip(T / constants.Tc / 0.25 - 2.4, 0, 1) * (not constants.hydrogen_bonds)
@@ -140,36 +143,35 @@ class Routes:
         names = dict.fromkeys(each.source for side in SIDES for each in published[side])
         if not names:
             return base
-        courses = self.shaper.courses(base)
-        kind = "reference" if names.keys() >= {*REFERENCES} else "correlated"
+        is_reference = "CoolProp" in names and ("REFPROP" in names or len(names) > 2)
+        kind = "reference" if is_reference else "correlated"
         errors = self.calibration.band(f"{base.quantity} {kind}", self.constants)
-        for side in SIDES:
-            sources = []
-            for rows, _, error in published[side]:
-                # Handbooks part ways in the cold and the hot liquid, where they have few data.
-                reduced_T = rows.T / self.constants.Tc
-                beyond = 8 * positive(0.5 / reduced_T - 1) + _HOT * error * positive(reduced_T - 0.7)
-                sources.append(
-                    self._source(base, rows, error, _SMOOTH * error * (1 + beyond * (side == "liquid")))
-                )
-            if sources:
-                T = self.grid.at_nodes[side].T
-                found = combine(T, courses[side].spread / _TWO_SIGMA, sources)
-                if side == "gas":  # Below the sources, kinetic theory gives the slope.
-                    within = np.maximum(T, min(source.T[0] for source in sources))
-                    found = found._replace(change=np.interp(within, T, found.change))
-                courses[side] = self._agreed(
-                    side, courses[side], found, _TWO_SIGMA * found.disagreement, errors
-                )
-        whose = "correlations" if published["liquid"] else "gas's correlations"
-        basis = f"fitted to the {whose} of {', '.join(names)}"
-        if not published["liquid"]:
-            basis = f"{base.basis}, and {basis}"
-        reach = (
-            base.reach._replace(middle=errors.middle, max_pressure=0.0) if published["liquid"] else base.reach
-        )
+        courses = self.shaper.courses(base)
+        for side in filter(published.get, SIDES):
+            sources = [self._correlation(base, side, each) for each in published[side]]
+            T = self.grid.at_nodes[side].T
+            found = combine(T, courses[side].spread / _TWO_SIGMA, sources)
+            if side == "gas":  # Below the sources, kinetic theory gives the slope.
+                within = np.maximum(T, min(source.T[0] for source in sources))
+                found = found._replace(change=np.interp(within, T, found.change))
+            courses[side] = self._agreed(side, courses[side], found, _TWO_SIGMA * found.disagreement, errors)
+        if published["liquid"]:
+            basis = f"fitted to the correlations of {', '.join(names)}"
+            reach = base.reach._replace(middle=errors.middle, max_pressure=0.0)
+        else:
+            basis, reach = (
+                f"{base.basis}, and fitted to the gas's correlations of {', '.join(names)}",
+                base.reach,
+            )
         start = replace(base, route="correlated", basis=basis, reach=reach)
         return self._moved(start, courses, dense or Rows.of([]), errors.liquid, _CORRELATED)
+
+    def _correlation(self, base: Model, side: Side, published: Published) -> Source:
+        """Handbooks part ways in the cold and the hot liquid, where they have few data."""
+        error, reduced_T = published.error, published.rows.T / self.constants.Tc
+        ends = _COLD * positive(0.5 / reduced_T - 1) + _HOT * error * positive(reduced_T - 0.7)
+        noise = _SMOOTH * error * (1 + ends * (side == "liquid"))
+        return self._source(base, published.rows, error, noise)._replace(tilt=_TILT * error)
 
     def diffusion_from(self, viscosity: Model) -> Model:
         """Diffusion by Stokes–Einstein, on the same route."""

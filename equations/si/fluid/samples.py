@@ -20,6 +20,7 @@ from equations.si.table import TemperatureTable, node_weights
 
 SIDES: tuple[Side, Side] = ("gas", "liquid")
 REFERENCES = ("CoolProp", "REFPROP")
+_ESTIMATED = 0.035  # The usual error of a correlation that is itself an estimate.
 NODES = 16
 HOTTEST_LIQUID = 0.92
 COMPRESSED = (3e7, 1e8)
@@ -167,6 +168,10 @@ class Grid:
             listed = [own] * bool(eos.reference(quantity)) + correlations.published(
                 eos.constants, quantity, side
             )
+            if not eos.reference(
+                quantity
+            ):  # Where CoolProp has no correlation, REFPROP's is often an estimate.
+                listed = [x._replace(error=_ESTIMATED) if x.source in REFERENCES else x for x in listed]
             found[side] = [each for x in listed if len((each := self.sampled(quantity, side, x)).rows)]
         return found
 

@@ -26,6 +26,7 @@ _GAS_WIDTHS = {"gas_sigma": 0.1, "gas_epsilon": 0.3}
 # How large the shifts may be, and how far outside the domain a state may map.
 _GAS_SHIFT, _LIQUID_SHIFT, _DISTANCE = 0.01, 0.04, 0.002
 _GUIDE = 0.015
+_UNCHECKED = 0.05  # The spread of a quantum liquid, for which the forms have no states.
 # A colder liquid, as a share of Tc and in K, is too near a glass for the Mie fluid to be bent to it.
 _GLASSY, _GLASSY_T = 0.3, 270.0
 
@@ -116,6 +117,7 @@ class Shaper:
         misses, tables = wanted - self.mie(quantity, parameters, nodes)[0], {}
         for side, shifts in self._shifts().items():
             spread = grid.to_nodes(side) @ courses[side].spread
+            spread += _UNCHECKED * (not len(courses[side].spread))
             tables[side] = grid.table(side, shift=shifts @ misses, spread=spread)
         return replace(start, parameters=parameters, gas=tables["gas"], liquid=tables["liquid"])
 

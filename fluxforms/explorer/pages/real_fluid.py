@@ -43,6 +43,7 @@ def show() -> None:
         against = widgets.switch("Plot against", "against", ["T", "P"])
     with results, widgets.refusals():
         fluid, state = Fluid(name), {"T": T.read(), "P": P.read()}
+        st.caption(fluid.label)
         for note in gauge_notes(P.typed):
             st.caption(note)
         with widgets.refusals():

@@ -54,8 +54,8 @@ def _answers(flow: Flow) -> None:
         with column:
             widgets.estimate(name.replace("_", " ").capitalize(), getattr(flow, name), unit)
     st.caption(
-        f"{flow.regime.capitalize()} flow: Knudsen number {flow.knudsen:.3g}, Reynolds number"
-        f" {flow.reynolds:.4g}. Method: {flow.conductance.method}."
+        f"{flow.regime.capitalize()} flow of {flow.name} ({flow.cas}): Knudsen number {flow.knudsen:.3g},"
+        f" Reynolds number {flow.reynolds:.4g}. Method: {flow.conductance.method}."
     )
 
 
