@@ -131,6 +131,13 @@ class Grid:
         return rows_at(self.eos, self.dense_points)
 
     @cached_property
+    def vapor(self) -> Rows:
+        """With hydrogen bonds, the densest gas that is answered, which a steep liquid must not bend."""
+        eos, constants = self.eos, self.eos.constants
+        point: Point = (1.2 * constants.Tc, eos.at_density, 0.07 * constants.liquid_density)
+        return rows_at(eos, [point] * bool(constants.hydrogen_bonds))
+
+    @cached_property
     def critical(self) -> Rows:
         """Along the critical isotherm, which must map outside the Mie fluid's two-phase region."""
         eos, constants = self.eos, self.eos.constants

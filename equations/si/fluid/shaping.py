@@ -73,7 +73,7 @@ class Shaper:
 
     def moved(self, base: Model, courses: Mapping[Side, Course], *targets: Target) -> Model:
         """`base` on other courses. Elsewhere it moves with them, except as the `targets` say."""
-        before, dense = self.courses(base), self.grid.dense
+        before, dense = self.courses(base), Rows.join(self.grid.dense, self.grid.vapor)
         changes = np.concatenate([courses[side].log_value - before[side].log_value for side in SIDES])
         guide = replace(
             dense, value=np.exp(self.course(base, dense).log_value + self._shifts_at(dense) @ changes)
@@ -110,7 +110,11 @@ class Shaper:
             ]
             return np.hstack(parts)
 
-        widths = _DENSE_WIDTHS
+        # Without states between gas and liquid, the bulge would bend the vapor to suit the hot liquid.
+        shares = grid.shares(others)
+        widths = (
+            _DENSE_WIDTHS if np.any((shares > 0.001) & (shares < 0.7)) else _DENSE_WIDTHS._replace(bulge=0.0)
+        )
         if frees_gas:
             widths = widths._replace(**_GAS_WIDTHS, eucken=0.3 * (quantity == "thermal_conductivity"))
         parameters = fit_parameters(residuals, start.parameters, widths)
