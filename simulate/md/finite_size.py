@@ -12,7 +12,7 @@ from scipy.special import erfcx
 
 from .backend import Array
 
-_CUBE = 2.837297
+_CUBE = 2.837298
 
 
 def cube_correction(

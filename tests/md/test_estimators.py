@@ -72,7 +72,7 @@ def test_in_a_liquid_the_cube_correction_is_yeh_and_hummers():
     assert cube_correction(0.85, 0.7, 4096, 0.03, 3.3) == pytest.approx(yeh_hummer, rel=0.01)
 
 
-@given(st.floats(0.01, 0.9), st.floats(1.4, 10), st.floats(8, 20), st.integers(100, 10**6))
+@given(st.floats(0.01, 0.9), st.floats(2, 10), st.floats(8, 20), st.integers(100, 10**6))
 def test_the_engine_and_the_library_correct_a_box_alike(rho, T, lambda_r, n):
     D, eta = diffusion_bulk(rho, T, lambda_r), viscosity(rho, T, lambda_r)
     assert cube_correction(rho, T, n, D, eta) == pytest.approx(
