@@ -67,7 +67,8 @@ def _train_one(
             [np.bincount(index, weight * misses / sizes * x, len(features)) for x in terms.T]
         )
         slopes = features.T @ (pull @ network.output.T * (1 - hidden**2)), hidden.T @ pull, features.T @ pull
-        return weight @ sizes + _DECAY * x @ x / 2, np.concatenate([*map(np.ravel, slopes)]) + _DECAY * x
+        gradient: Floats = np.concatenate([*map(np.ravel, slopes)])
+        return weight @ sizes + _DECAY * x @ x / 2, gradient + _DECAY * x
 
     start = np.random.default_rng(seed).normal(scale=0.2, size=ends[-1])
     return unpack(minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS}).x)
