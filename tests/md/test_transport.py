@@ -144,7 +144,7 @@ def test_states_are_placed_in_the_phase_diagram(rho, T, lambda_r, stability):
 
 
 def test_a_shorter_cutoff_lowers_the_critical_point_as_published():
-    # Cut and shifted at 2.5: Vrabec et al., Mol. Phys. 104, 1509 (2006).
+    # Cut and shifted at 2.5: Vrabec et al., Mol. Phys. 104, 1509 (2006); not checked against the original.
     assert phases.critical_point(12, 2.5)[1] == pytest.approx(1.078, rel=0.03)
 
 
