@@ -4,7 +4,7 @@ Run: python -m benchmarks.md_settings [aliasing] [phases] [felt] [paired]
 
 aliasing: how much sampling the fluxes less often adds to their integrals. phases: the phase diagram's
 constants, from the tables in the folder FLUXFORMS_REFERENCE. felt: the viscosity that the slit's correction
-infers from D. paired: the runs of data/settings.toml, each against the default at its state.
+infers from D. paired: the runs of data/next/settings.toml, each against the default at its state.
 """
 
 import os
@@ -95,7 +95,7 @@ def felt() -> None:
 
 
 def paired() -> None:
-    rows = pd.read_csv(DATA / "settings.csv").query("status == 'ok'")
+    rows = pd.read_csv(DATA / "next" / "settings.csv").query("status == 'ok'")
     print("per cent above the default's result, with the two runs' stated errors combined")
     for (rho, T, lambda_r), runs in rows.groupby(["rho", "T", "lambda_r"]):
         for _, default in runs[runs.region == "default"].iterrows():

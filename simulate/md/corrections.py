@@ -1,6 +1,6 @@
 """From a box's coefficients to the fluid's: what the step and the box's size take away, and what may remain.
 
-`data/settings.toml` checks all of this on runs that differ in one setting.
+`data/next/settings.toml` checks all of this on runs that differ in one setting.
 """
 
 import math

@@ -28,7 +28,7 @@ def cube_correction(
 
     Theirs has the viscosity alone, which holds in a liquid; in a gas, where rho D is as large, it is twice
     too big. The next term is the box's fixed momentum: the rest recoils from a particle that moves, by twice
-    its share of the mass. That one species has 1.5 and not 2 is measured, in data/settings.toml.
+    its share of the mass. That one species has 1.5 and not 2 is measured, in data/next/settings.toml.
     """
     side, recoil = (n_particles / rho) ** (1 / 3), (2 * mass / mean_mass - 0.5) / (n_particles - 1)
     return recoil * D + _CUBE * T / (6 * math.pi * (viscosity + rho * mean_mass * D) * side)
